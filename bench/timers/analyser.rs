@@ -6,6 +6,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_analyser::Analyser;
 use bronca_table::Stored;
 use serde_json::{Value, json};

@@ -6,6 +6,7 @@ use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_compute::Cpu;
 use bronca_encoder::{Pretrained, Scorer, Settings};
 use serde_json::json;

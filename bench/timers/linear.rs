@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_linear::{Settings, fit, solve};
 use bronca_table::SparseRows;
 use serde::Deserialize;
@@ -37,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         time(runs, || solve(&settings, &features, &labels, &rows, &mut vec![0.0; rows.len()], 0));
     let groups: Vec<u32> = (0..labels.len() as u32).collect();
     let (calibrated_seconds, calibrated) =
-        time(runs, || fit(&settings, |_| features.clone(), &labels, &groups, &[], 0));
+        time(runs, || fit(&settings, &|_| features.clone(), &labels, &groups, &[], &[], 0));
     let (svm, _) = (svm?, calibrated?);
 
     let result = serde_json::json!({

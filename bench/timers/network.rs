@@ -6,6 +6,7 @@
 use std::error::Error;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_compute::{Backend, Cpu};
 use bronca_cuda::Cuda;
 use bronca_network::{

@@ -6,6 +6,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_resample::{Method, ResampleError, Settings, Synthetic};
 use bronca_table::SparseRows;
 use rayon::prelude::*;

@@ -6,6 +6,7 @@ use std::error::Error;
 use std::fs::read_to_string;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_tuning::{Corpus, Search, Settings, TuningError};
 use serde_json::json;
 

@@ -10,6 +10,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::time::Instant;
 
+use bronca_allocator as _;
 use bronca_vectors::WordVectors;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;

@@ -1,5 +1,7 @@
-//! CoNLL-U, the file format of Universal Dependencies. Both functions return one sentence,
+//! CoNLL-U, the file format of Universal Dependencies. Both functions give one sentence,
 //! ending in the blank line that closes it.
+
+use std::borrow::Cow;
 
 use crate::{Analyser, Word};
 
@@ -39,28 +41,42 @@ pub fn relemmatize(analyser: &Analyser, sentence: &str) -> Result<String, Conllu
     Ok(rows.iter().map(|cells| cells.join("\t") + "\n").collect::<String>() + "\n")
 }
 
-/// Writes the words that [`Analyser::analyse`] gave for `tokens`.
-pub fn format(id: impl std::fmt::Display, text: &str, tokens: &[&str], words: &[Word]) -> String {
-    let (id, text) = (one_line(&id.to_string()), one_line(text));
-    let mut sentence = format!("# sent_id = {id}\n# text = {text}\n");
-    let mut number = 1;
+/// Appends the words that [`Analyser::analyse`] gave for `tokens`, which hold no white space.
+pub fn write(out: &mut String, id: &str, text: &str, tokens: &[&str], words: &[Word]) {
+    for (key, value) in [("# sent_id = ", id), ("# text = ", text)] {
+        out.push_str(key);
+        out.push_str(&one_line(value));
+        out.push('\n');
+    }
+    let (mut number, mut digits) = (1, itoa::Buffer::new());
     for joined in words.chunk_by(|left, right| left.token == right.token) {
         if joined.len() > 1 {
-            let range = format!("{number}-{}", number + joined.len() - 1);
-            sentence += &row([&range, tokens[joined[0].token], "_", "_"]);
+            out.push_str(digits.format(number));
+            out.push('-');
+            write_row(
+                out,
+                [digits.format(number + joined.len() - 1), tokens[joined[0].token], "_", "_"],
+            );
         }
         for word in joined {
-            sentence += &row([&number.to_string(), &word.form, &word.lemma, word.upos.as_str()]);
+            write_row(out, [digits.format(number), &word.form, &word.lemma, word.upos.as_str()]);
             number += 1;
         }
     }
-    sentence + "\n"
+    out.push('\n');
 }
 
-fn row(first_cells: [&str; 4]) -> String {
-    first_cells.map(one_line).join("\t") + &"\t_".repeat(COLUMNS - first_cells.len()) + "\n"
+#[inline(always)]
+fn write_row(out: &mut String, first_cells: [&str; 4]) {
+    for cell in first_cells {
+        out.push_str(cell);
+        out.push('\t');
+    }
+    out.push_str("_\t_\t_\t_\t_\t_\n");
 }
 
-fn one_line(text: &str) -> String {
-    text.replace(['\t', '\n', '\r'], " ")
+fn one_line(text: &str) -> Cow<'_, str> {
+    // Without an early exit, the bytes are read as vectors.
+    let has_control = text.bytes().fold(false, |found, byte| found | (byte < b' '));
+    if has_control { text.replace(['\t', '\n', '\r'], " ").into() } else { text.into() }
 }

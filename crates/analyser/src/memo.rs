@@ -4,8 +4,10 @@
 //! as long as the table lives. Frequent words arrive early and get the slots.
 
 use std::borrow::Cow;
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
+
+use prefetch_index::prefetch_index;
 
 const SLOT_BITS: u32 = 17;
 const SLOTS: usize = 1 << SLOT_BITS;
@@ -84,10 +86,8 @@ impl<T: Clone> Memo<T> {
             for (text, place) in batch.iter().zip(&mut keys) {
                 let key = Key::of(text.as_bytes());
                 *place = (key, key.slot());
-            }
-            // Rare words miss the processor's cache. In a loop this bare, their misses overlap.
-            for &(_, slot) in &keys[..batch.len()] {
-                black_box(self.0[slot].0.get().is_some());
+                // Rare words miss the processor's cache. Asked for together, their misses overlap.
+                prefetch_index(&self.0, place.1);
             }
             for (text, &(key, slot)) in batch.iter().zip(&keys) {
                 emit(match self.0[slot].0.get() {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::hint::black_box;
+
+use prefetch_index::prefetch_index;
 
 use crate::reading::Reading;
 use crate::source::{DataError, Sources, score};
@@ -49,6 +50,8 @@ pub(crate) struct Step<'a> {
 impl<'a> Step<'a> {
     #[inline(always)]
     pub fn new(candidates: Cow<'a, Candidates>) -> Self {
+        // The readings arrive while the search runs.
+        prefetch_index(&candidates.readings, 0);
         Self { candidates, successors: [0; WIDTH] }
     }
 }
@@ -85,10 +88,6 @@ impl Tagger {
     /// Viterbi's search. It runs from the end, so that the readings then come out in order.
     #[inline(always)]
     pub fn choose<'a>(&self, mut steps: Vec<Step<'a>>) -> impl Iterator<Item = Cow<'a, Reading>> {
-        // Fetches the likeliest readings together, rather than by one cache miss after another.
-        for step in &steps {
-            black_box(step.candidates.readings[0].upos);
-        }
         let mut rest = Rest { tags: [self.boundary; WIDTH], totals: [0; WIDTH] };
         for Step { candidates, successors } in steps.iter_mut().rev() {
             let Candidates { tags, scores, .. } = **candidates;

@@ -1,6 +1,8 @@
 //! The columns that follow a post through the stages.
 
-use bronca_table::{Table, TableError};
+use bronca_table::{SparseRows, Table, TableError};
+
+use crate::{Artifact, ArtifactError};
 
 pub const CORPUS: &str = "corpus";
 pub const NORMALIZED: &str = "normalized";
@@ -10,6 +12,20 @@ pub const FEATURES: &str = "features";
 pub const WEIGHTS: [&str; 2] = ["terms", "weights"];
 /// The list columns of all the features found, with how often each occurs.
 pub const COUNTS: [&str; 2] = ["counted_terms", "counts"];
+
+impl Artifact {
+    /// The [`WEIGHTS`] or the [`COUNTS`] of the given rows, which ascend.
+    pub fn features(
+        &self,
+        columns: [&str; 2],
+        rows: &[usize],
+    ) -> Result<SparseRows, ArtifactError> {
+        let mut all = SparseRows::new(self.header()?);
+        let decode = |table: &Table| SparseRows::from_columns(table, columns, all.width());
+        self.decode_chunks(&columns, decode)?.into_iter().for_each(|chunk| all.append(chunk));
+        Ok(if rows.len() == all.len() { all } else { all.select(rows) })
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Split {
@@ -52,13 +68,23 @@ pub struct Labelled {
 }
 
 impl Roles {
+    pub fn read(artifact: &Artifact) -> Result<Self, ArtifactError> {
+        let mut all = Self::default();
+        for chunk in artifact.decode_chunks(&["label", "group", "split"], Self::from_columns)? {
+            all.labels.extend(chunk.labels);
+            all.groups.extend(chunk.groups);
+            all.splits.extend(chunk.splits);
+        }
+        Ok(all)
+    }
+
     pub fn from_columns(table: &Table) -> Result<Self, TableError> {
         let labels = table.column::<Option<i8>>("label")?;
-        let splits = table.column::<String>("split")?;
+        let splits = table.texts("split")?.iter().flatten();
         Ok(Self {
             labels: labels.into_iter().map(|label| label.map(|label| label == 1)).collect(),
             groups: table.column("group")?,
-            splits: splits.iter().map(|name| Split::named(name)).collect::<Result<_, _>>()?,
+            splits: splits.map(Split::named).collect::<Result<_, _>>()?,
         })
     }
 

@@ -6,6 +6,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,6 +14,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use crate::ArtifactError;
+
+const WRITE_OUT_BYTES: u64 = 2 << 20;
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -108,7 +111,11 @@ fn lock(handle: &File, partial: &Path, target: &Path) -> Result<(), ArtifactErro
 }
 
 /// A file that replaces its target on [`commit`](Self::commit), and otherwise leaves no trace.
-pub struct PendingFile(Claim);
+pub struct PendingFile {
+    claim: Claim,
+    /// The bytes that the system has not yet been told to write out.
+    held: Range<u64>,
+}
 
 impl PendingFile {
     pub fn create(path: &Path) -> Result<Self, ArtifactError> {
@@ -118,27 +125,45 @@ impl PendingFile {
                 expected: "a plain file",
             });
         }
-        Claim::take(path, |partial| File::create_new(partial)).map(Self)
+        Claim::take(path, |partial| File::create_new(partial))
+            .map(|claim| Self { claim, held: 0..0 })
     }
 
     pub fn commit(self) -> Result<(), ArtifactError> {
-        self.0.publish(|partial, target| fs::rename(partial, target))
+        self.claim.publish(|partial, target| fs::rename(partial, target))
     }
 }
 
 impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.handle.write(bytes)
+        let written = self.claim.handle.write(bytes)?;
+        self.held.end += written as u64;
+        if self.held.end - self.held.start >= WRITE_OUT_BYTES {
+            start_writing_out(&self.claim.handle, &self.held);
+            self.held.start = self.held.end;
+        }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.handle.flush()
+        self.claim.handle.flush()
     }
 }
 
+/// Lets the disk work meanwhile, so that little is left to wait for at the commit.
+#[cfg(target_os = "linux")]
+fn start_writing_out(file: &File, bytes: &Range<u64>) {
+    // Linux starts to write changed pages on this advice, and keeps them. A refusal costs only time.
+    let length = std::num::NonZeroU64::new(bytes.end - bytes.start);
+    let _ = rustix::fs::fadvise(file, bytes.start, length, rustix::fs::Advice::DontNeed);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_writing_out(_: &File, _: &Range<u64>) {}
+
 impl Seek for PendingFile {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.0.handle.seek(position)
+        self.claim.handle.seek(position)
     }
 }
 

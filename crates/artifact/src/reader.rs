@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
 use arrow_select::concat::concat_batches;
-use bronca_table::{Stored, Table, TableError};
+use bronca_table::{Cell, Stored, Table, TableError};
 use bytes::{Buf, Bytes};
+use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
+use rayon::prelude::*;
 
 use crate::metadata::{
     BLANK_CHECKSUM, CHECKSUM_KEY, DESCRIPTION_KEY, Description, FORMAT_KEY, replace_checksum,
@@ -113,19 +115,31 @@ impl Artifact {
         index: usize,
         decode: impl FnOnce(&Table) -> Result<T, TableError>,
     ) -> Result<T, ArtifactError> {
-        self.decode_batches(&self.batches(index)?, decode)
+        self.decode_batches(&self.batches(index, ProjectionMask::all())?, decode)
     }
 
-    /// The same, for all rows at once.
+    /// The same for every chunk, on all threads, with only the named columns.
+    pub fn decode_chunks<T: Send>(
+        &self,
+        columns: &[&str],
+        decode: impl Fn(&Table) -> Result<T, TableError> + Sync,
+    ) -> Result<Vec<T>, ArtifactError> {
+        let places = columns.iter().filter_map(|name| self.parquet.schema().index_of(name).ok());
+        let mask = ProjectionMask::roots(self.parquet.parquet_schema(), places);
+        self.each_chunk(|index| self.decode_batches(&self.batches(index, mask.clone())?, &decode))
+    }
+
+    pub fn column<T: Cell + Send>(&self, name: &str) -> Result<Vec<T>, ArtifactError> {
+        Ok(self.decode_chunks(&[name], |table| table.column(name))?.into_iter().flatten().collect())
+    }
+
+    /// Hands all rows at once to `decode`.
     pub fn decode<T>(
         &self,
         decode: impl FnOnce(&Table) -> Result<T, TableError>,
     ) -> Result<T, ArtifactError> {
-        let mut batches = Vec::new();
-        for index in 0..self.chunks() {
-            batches.extend(self.batches(index)?);
-        }
-        self.decode_batches(&batches, decode)
+        let batches = self.each_chunk(|index| self.batches(index, ProjectionMask::all()))?;
+        self.decode_batches(&batches.concat(), decode)
     }
 
     /// The same, for the columns alone.
@@ -140,17 +154,30 @@ impl Artifact {
         self.decode(T::from_table)
     }
 
+    fn each_chunk<T: Send>(
+        &self,
+        work: impl Fn(usize) -> Result<T, ArtifactError> + Sync + Send,
+    ) -> Result<Vec<T>, ArtifactError> {
+        // Gathered before any error is raised, so that threads do not decide which one is.
+        (0..self.chunks()).into_par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+    }
+
     fn decode_batches<T>(
         &self,
         batches: &[RecordBatch],
         decode: impl FnOnce(&Table) -> Result<T, TableError>,
     ) -> Result<T, ArtifactError> {
-        let batch = concat_batches(self.parquet.schema(), batches).map_err(|e| self.damaged(e))?;
+        let schema = batches.first().map_or(self.parquet.schema(), RecordBatch::schema_ref);
+        let batch = concat_batches(schema, batches).map_err(|e| self.damaged(e))?;
         decode(&Table::from_batch(self.description.header.clone(), &batch))
             .map_err(|error| self.damaged(error))
     }
 
-    fn batches(&self, index: usize) -> Result<Vec<RecordBatch>, ArtifactError> {
+    fn batches(
+        &self,
+        index: usize,
+        columns: ProjectionMask,
+    ) -> Result<Vec<RecordBatch>, ArtifactError> {
         let (start, chunk) = (self.chunk_start(index), &self.description.chunks[index]);
         let bytes = Bytes::from(self.bytes(start, chunk.end)?);
         if checksum(&bytes) != chunk.checksum {
@@ -160,6 +187,7 @@ impl Artifact {
         let reader =
             ParquetRecordBatchReaderBuilder::new_with_metadata(window, self.parquet.clone())
                 .with_row_groups(vec![index])
+                .with_projection(columns)
                 .with_batch_size(self.parquet.metadata().row_group(index).num_rows() as usize)
                 .build()
                 .map_err(|error| self.damaged(error))?;

@@ -47,7 +47,7 @@ impl<L: Serialize + DeserializeOwned> VectorFile<L> {
         let table = |rows: &[(&str, &[f32])]| {
             Table::new()
                 .with_texts("word", rows.iter().map(|row| row.0))
-                .with_column("vector", rows.iter().map(|row| row.1.to_vec()))
+                .with_number_lists("vector", rows.iter().map(|row| row.1))
         };
         let header = Header {
             layout,
@@ -56,9 +56,8 @@ impl<L: Serialize + DeserializeOwned> VectorFile<L> {
         };
         let like = table(&[]).with_header(&header);
         let mut writer = ArtifactWriter::create(path, &like, Packing::Plain)?;
-        for chunk in rows.chunks(WORDS_A_CHUNK) {
-            writer.write(&table(chunk))?;
-        }
+        let chunks: Vec<_> = rows.chunks(WORDS_A_CHUNK).collect();
+        writer.write_each(chunks.len(), &|chunk| Ok(table(chunks[chunk])))?;
         writer.seal(VECTORS, origin)
     }
 

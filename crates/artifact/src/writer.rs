@@ -1,15 +1,18 @@
-use std::io::Write;
+use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use arrow_array::RecordBatch;
-use arrow_schema::{DataType, SchemaRef};
+use arrow_schema::DataType;
 use bronca_table::{Stored, Table};
 use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::ArrowWriterOptions;
+use parquet::arrow::arrow_writer::{
+    ArrowColumnChunk, ArrowRowGroupWriterFactory, ArrowWriterOptions, compute_leaves,
+};
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
 use rayon::prelude::*;
 
 use crate::metadata::{
@@ -28,12 +31,34 @@ pub enum Packing {
 
 /// Turns batches into the bytes of a checksummed Parquet file, a row group a batch.
 struct Encoder {
-    parquet: ArrowWriter<Vec<u8>>,
+    parquet: SerializedFileWriter<Vec<u8>>,
     chunks: Vec<Chunk>,
 }
 
+/// Encodes a row group's columns, on any thread.
+struct Columns(ArrowRowGroupWriterFactory);
+
+impl Columns {
+    /// A table with no rows gives none.
+    fn encode(&self, table: &Table) -> Result<Vec<ArrowColumnChunk>, ParquetError> {
+        let batch = table.to_batch();
+        if batch.num_rows() == 0 {
+            return Ok(Vec::new());
+        }
+        // The row group's number matters only to encryption.
+        let writers = self.0.create_column_writers(0)?;
+        let columns = (writers, &batch.schema_ref().fields()[..], batch.columns()).into_par_iter();
+        let encoded = columns.map(|(mut writer, field, array)| {
+            compute_leaves(field, array)?.iter().try_for_each(|leaf| writer.write(leaf))?;
+            writer.close()
+        });
+        encoded.collect()
+    }
+}
+
 impl Encoder {
-    fn new(schema: SchemaRef, packing: Packing) -> Result<Self, ParquetError> {
+    fn new(like: &Table, packing: Packing) -> Result<(Self, Columns), ParquetError> {
+        let schema = like.to_batch().schema();
         let mut properties = WriterProperties::builder();
         if packing == Packing::Compressed {
             properties = properties.set_compression(Compression::SNAPPY);
@@ -55,20 +80,26 @@ impl Encoder {
         let options =
             ArrowWriterOptions::new().with_properties(properties).with_skip_arrow_metadata(true);
         let parquet = ArrowWriter::try_new_with_options(Vec::new(), schema, options)?;
-        Ok(Self { parquet, chunks: Vec::new() })
+        let (parquet, factory) = parquet.into_serialized_writer()?;
+        Ok((Self { parquet, chunks: Vec::new() }, Columns(factory)))
     }
 
-    fn chunk(&mut self, batch: &RecordBatch) -> Result<Vec<u8>, ParquetError> {
-        if batch.num_rows() == 0 {
-            return Ok(Vec::new());
+    /// Hands the chunk's bytes to `take`.
+    fn chunk(
+        &mut self,
+        columns: Vec<ArrowColumnChunk>,
+        take: impl FnOnce(&[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if columns.is_empty() {
+            return Ok(());
         }
-        self.parquet.write(batch)?;
+        let mut group = self.parquet.next_row_group()?;
+        columns.into_iter().try_for_each(|column| column.append_to_row_group(&mut group))?;
+        group.close()?;
         self.parquet.flush()?;
-        self.parquet.sync()?;
-        let bytes = std::mem::take(self.parquet.inner_mut());
-        let end = self.parquet.bytes_written() as u64;
-        self.chunks.push(Chunk { end, checksum: checksum(&bytes) });
-        Ok(bytes)
+        let (end, bytes) = (self.parquet.bytes_written() as u64, self.parquet.inner_mut());
+        self.chunks.push(Chunk { end, checksum: checksum(bytes) });
+        take(bytes).map(|()| bytes.clear())
     }
 
     /// The last bytes of the file, and their checksum. As they list the chunks' checksums, it
@@ -95,11 +126,17 @@ impl Encoder {
     }
 }
 
+/// Gives the chunk of a number.
+type Make<'a> = &'a (dyn Fn(usize) -> Result<Table, ArtifactError> + Sync);
+
 /// Writes an artifact chunk by chunk.
 pub struct ArtifactWriter {
     path: PathBuf,
     file: PendingFile,
     encoder: Encoder,
+    columns: Columns,
+    /// Chunks that are written while the next ones are made.
+    encoded: Vec<Vec<ArrowColumnChunk>>,
     header: serde_json::Value,
 }
 
@@ -107,38 +144,38 @@ impl ArtifactWriter {
     /// `like` gives the columns and the header; its rows are not written.
     pub fn create(path: &Path, like: &Table, packing: Packing) -> Result<Self, ArtifactError> {
         let file = PendingFile::create(path)?;
-        let encoder =
-            Encoder::new(like.to_batch().schema(), packing).map_err(ArtifactError::write(path))?;
-        Ok(Self { path: path.to_owned(), file, encoder, header: like.raw_header().clone() })
+        let (encoder, columns) = Encoder::new(like, packing).map_err(ArtifactError::write(path))?;
+        let header = like.raw_header().clone();
+        Ok(Self { path: path.to_owned(), file, encoder, columns, encoded: Vec::new(), header })
     }
 
     pub fn write(&mut self, chunk: &Table) -> Result<(), ArtifactError> {
-        let path = &self.path;
-        let bytes = self.encoder.chunk(&chunk.to_batch()).map_err(ArtifactError::write(path))?;
-        self.file.write_all(&bytes).map_err(ArtifactError::write(path))
+        self.advance(0..1, &|_| Ok(chunk.clone()))
     }
 
-    /// Writes `count` chunks in order. `make` gives the next ones while the last are written.
-    pub fn write_each(
-        &mut self,
-        count: usize,
-        make: &(dyn Fn(usize) -> Result<Table, ArtifactError> + Sync),
-    ) -> Result<(), ArtifactError> {
-        let at_once = rayon::current_num_threads();
-        let mut ready: Vec<Table> = Vec::new();
-        for first in (0..count + at_once).step_by(at_once) {
-            let next = first.min(count)..(first + at_once).min(count);
-            let (written, made) = rayon::join(
-                || ready.iter().try_for_each(|chunk| self.write(chunk)),
-                || next.into_par_iter().map(make).collect::<Vec<_>>(),
-            );
-            written?;
-            ready = made.into_iter().collect::<Result<_, _>>()?;
-        }
+    /// Writes `count` chunks in order, making several at a time.
+    pub fn write_each(&mut self, count: usize, make: Make) -> Result<(), ArtifactError> {
+        let at_once = 2 * rayon::current_num_threads();
+        let mut firsts = (0..count).step_by(at_once);
+        firsts.try_for_each(|first| self.advance(first..count.min(first + at_once), make))
+    }
+
+    fn advance(&mut self, next: Range<usize>, make: Make) -> Result<(), ArtifactError> {
+        let Self { path, file, encoder, columns, encoded, .. } = self;
+        let encode = |index| columns.encode(&make(index)?).map_err(ArtifactError::write(path));
+        let write = |chunk| encoder.chunk(chunk, |bytes| file.write_all(bytes));
+        let (written, made) = rayon::join(
+            || encoded.drain(..).try_for_each(write),
+            || next.into_par_iter().map(encode).collect::<Vec<_>>(),
+        );
+        written.map_err(ArtifactError::write(path))?;
+        *encoded = made.into_iter().collect::<Result<_, _>>()?;
         Ok(())
     }
 
     pub fn seal(mut self, kind: &str, origin: &Origin) -> Result<Sealed, ArtifactError> {
+        // Empty chunks are not written, so this only brings out those that wait.
+        self.write(&Table::new())?;
         let footer = self.encoder.footer(kind, origin, &self.header);
         let (bytes, checksum) = footer.map_err(ArtifactError::write(&self.path))?;
         self.file.write_all(&bytes).map_err(ArtifactError::write(&self.path))?;
@@ -184,9 +221,8 @@ impl Sealed {
 /// A checksum of a table's content, without writing it.
 pub fn fingerprint(table: &Table) -> String {
     let encode = || {
-        let batch = table.to_batch();
-        let mut encoder = Encoder::new(batch.schema(), Packing::Plain)?;
-        encoder.chunk(&batch)?;
+        let (mut encoder, columns) = Encoder::new(table, Packing::Plain)?;
+        encoder.chunk(columns.encode(table)?, |_| Ok(()))?;
         encoder.footer("", &Origin::default(), table.raw_header())
     };
     encode().expect("every column type of a table can be encoded in memory").1

@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 
 /// How many CoNLL-U sentences are analysed side by side.
 const SENTENCES_A_BATCH: usize = 2048;
+const POSTS_A_TASK: usize = 128;
 
 /// Writes CoNLL-U with lemmas and parts of speech to standard output
 #[derive(clap::Args)]
@@ -22,7 +24,8 @@ pub struct Args {
 }
 
 pub fn run(Args { file, options }: Args) -> Result<()> {
-    let analyser = Analyser::built_in();
+    // Freeing its many small parts would only delay the exit.
+    let analyser = ManuallyDrop::new(Analyser::built_in());
     let unreadable = || format!("cannot read {}", file.display());
     // Standard input keeps what is peeked at; any other pipe would lose it.
     let source: Option<Box<dyn BufRead>> = match &file {
@@ -40,12 +43,24 @@ pub fn run(Args { file, options }: Args) -> Result<()> {
 
     let reader = PostReader::open(&file, &options, Labels::Ignored)?;
     bronca_ingest::read_batches(reader, |posts| {
-        let sentences = (0..posts.labels.len()).into_par_iter().map(|row| {
-            let text = posts.texts.value(row);
-            let tokens = bronca_text::tokenize(text);
-            conllu::format(posts.ids.value(row), text, &tokens, &analyser.analyse(&tokens))
-        });
-        Ok(io::stdout().write_all(sentences.collect::<String>().as_bytes())?)
+        let shares = (0..posts.len()).into_par_iter().fold_chunks(
+            POSTS_A_TASK,
+            String::new,
+            |mut out, row| {
+                let text = posts.texts.value(row);
+                let tokens = bronca_text::tokenize(text);
+                conllu::write(
+                    &mut out,
+                    posts.ids.value(row),
+                    text,
+                    &tokens,
+                    &analyser.analyse(&tokens),
+                );
+                out
+            },
+        );
+        let shares: Vec<String> = shares.collect();
+        Ok(shares.iter().try_for_each(|share| io::stdout().write_all(share.as_bytes()))?)
     })
     .map(drop)
 }

@@ -12,6 +12,8 @@ const PENALTY: f64 = 0.25;
 const LEAST_SLOPE: f64 = 0.01;
 /// Margins closer together than this differ by rounding alone.
 const LEAST_SPREAD: f64 = 1e-6;
+/// Pooling leaves the rarer class at least this many margins.
+const LEAST_RUNS: usize = 2000;
 /// Beyond this the logistic function rounds to 1, and no threshold could lie above it.
 const LARGEST_LOGIT: f64 = 36.0;
 
@@ -32,7 +34,8 @@ impl Platt {
         let spread = if deviation < LEAST_SPREAD { 1.0 } else { deviation };
 
         let standardised = margins.map(|margin| (margin - mean) / spread).collect();
-        let (slope, intercept) = match regress(standardised, labels)? {
+        let (pooled, pooled_labels) = pool(standardised, labels);
+        let (slope, intercept) = match regress(pooled, &pooled_labels)? {
             (slopes, intercept) if slopes[0] >= LEAST_SLOPE => (slopes[0], intercept),
             _ => (LEAST_SLOPE, log_odds(aggressive_share(labels))),
         };
@@ -49,6 +52,24 @@ impl Platt {
     pub fn just_above_boundary(&self) -> f64 {
         logistic(self.intercept).next_up()
     }
+}
+
+/// On a large corpus, replaces each run of like margins of one class by its mean. That leaves the
+/// fit all but unchanged, and bounds the time that it takes on its one thread.
+fn pool(margins: Vec<f64>, labels: &[bool]) -> (Vec<f64>, Vec<bool>) {
+    let aggressive = labels.iter().filter(|&&label| label).count();
+    let run = aggressive.min(labels.len() - aggressive) / LEAST_RUNS;
+    if run < 2 {
+        return (margins, labels.to_vec());
+    }
+    let runs_of = |class: bool| {
+        let own = margins.iter().zip(labels).filter(|&(_, &label)| label == class);
+        let mut own: Vec<f64> = own.map(|(&margin, _)| margin).collect();
+        own.sort_unstable_by(f64::total_cmp);
+        let mean = |run: &[f64]| (run.iter().sum::<f64>() / run.len() as f64, class);
+        own.chunks(run).map(mean).collect::<Vec<_>>()
+    };
+    [false, true].into_iter().flat_map(runs_of).unzip()
 }
 
 fn logistic(logit: f64) -> f64 {

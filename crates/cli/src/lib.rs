@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
+use bronca_allocator as _;
 use bronca_artifact::Savepoint;
 use bronca_table::Stored;
 use clap::{CommandFactory, Parser};

@@ -18,7 +18,7 @@ fn tensor_table<'a>(rows: &[(&'a TensorSpec, &'a Vec<f32>)]) -> Table {
     Table::new()
         .with_texts("name", rows.iter().map(|(spec, _)| spec.name.as_str()))
         .with_column("shape", rows.iter().map(|(spec, _)| shape(spec)))
-        .with_column("values", rows.iter().map(|(_, values)| values.to_vec()))
+        .with_number_lists("values", rows.iter().map(|(_, values)| values.as_slice()))
 }
 
 /// A token's number, padded so that the order of text is the order of numbers.
@@ -59,7 +59,7 @@ pub fn read_tensors(
     let tensors = specs.par_iter().enumerate().map(|(chunk, spec)| {
         artifact.decode_chunk(chunk, |table| {
             let is_named = table.column::<String>("name")? == [spec.name.as_str()];
-            let values = table.column::<Vec<f32>>("values")?.pop();
+            let values = table.number_lists("values")?.next().map(<[f32]>::to_vec);
             values
                 .filter(|values| is_named && values.len() == spec.rows * spec.columns)
                 .ok_or_else(|| TableError::Invalid(format!("`{}` is not in its place", spec.name)))

@@ -23,7 +23,7 @@ pub fn counterexamples() -> Vec<Sentence> {
 }
 
 /// Appends the counterexamples' rows to `counts` if the settings ask for them, and describes those
-/// rows for [`bronca_linear::fit_with_extra`]. They add no term, and move no term's weight.
+/// rows for [`bronca_linear::fit`]. They add no term, and move no term's weight.
 pub fn add_counterexamples(
     settings: &Settings,
     normalizer: &Normalizer,
@@ -35,7 +35,7 @@ pub fn add_counterexamples(
     }
     let sentences = counterexamples();
     let posts: Vec<_> = sentences.iter().map(|each| normalizer.normalize(&each.text)).collect();
-    featurizer.count(&Vec::from_iter(&posts)).iter().for_each(|row| counts.push(row.iter()));
+    counts.append(featurizer.count(&Vec::from_iter(&posts)));
     let extra = |each: &Sentence| Extra {
         label: each.is_aggressive(),
         weight: settings.counterexamples

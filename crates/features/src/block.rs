@@ -38,8 +38,7 @@ impl Block {
         order.iter().zip(0..).for_each(|(&number, column)| columns[number] = column);
 
         let holders: Vec<_> = order.iter().map(|&number| found.holders[number]).collect();
-        let entries = holders.iter().map(|&held| total(held) as usize).sum();
-        let mut shared = SparseRows::with_capacity(order.len(), entries);
+        let mut shared = SparseRows::new(order.len());
         let mut own = SparseRows::new(DROPPED as usize);
         let mut own_counts = Vec::new();
         for row in found.counts.iter() {
@@ -97,7 +96,7 @@ pub fn fold_features(
     test.iter().for_each(|&row| own_weights[row] = 0.0);
 
     let mut groups: Vec<Vec<Weighed>> = Vec::new();
-    let (mut width, mut entries) = (0, labels.len());
+    let mut width = 0;
     for family in families {
         if settings.scale_by_family || groups.is_empty() {
             groups.push(Vec::new());
@@ -107,11 +106,10 @@ pub fn fold_features(
             let last = groups.len() - 1;
             groups[last].push(Weighed { block, weights, first_column: width as u32 });
             width += block.shared.width();
-            entries += block.shared.entries();
         }
     }
 
-    let mut features = SparseRows::with_capacity(width + labels.len(), entries);
+    let mut features = SparseRows::new(width + labels.len());
     let mut builder = RowBuilder::new(settings.weighting);
     for (row, &own_weight) in own_weights.iter().enumerate() {
         let squares = groups.iter().map(|group| add_group(&mut builder, group, row, own_weight));

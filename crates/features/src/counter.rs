@@ -1,10 +1,10 @@
 //! Counts one family's terms in a post. Fitting, counting and scoring all go through here.
 
-use std::hint::black_box;
 use std::mem::take;
 
 use bronca_table::SparseRow;
 use bronca_text::Document;
+use prefetch_index::prefetch_index;
 use rayon::current_num_threads;
 
 use crate::families::Reads;
@@ -39,13 +39,13 @@ impl Counter {
         if let Reads::Token(read) = selection.family.reads {
             cache.gather(post, found, |token, numbers| {
                 batch.clear();
-                let take = &mut |term: &str, _| N::add(batch, term);
+                let take = &mut |term: &str, _| vocabulary.add(batch, term);
                 selection.each_size(buffer, take, |size, sink| read(token, size, sink));
                 vocabulary.number(batch, numbers);
             });
         } else {
             batch.clear();
-            selection.terms(post, lexicon, buffer, &mut |term, _| N::add(batch, term));
+            selection.terms(post, lexicon, buffer, &mut |term, _| vocabulary.add(batch, term));
             vocabulary.number(batch, found);
         }
     }
@@ -114,21 +114,21 @@ impl TokenCache {
         }
         let Self { starts, lists, post_keys, post_starts, .. } = self;
         post_keys.clear();
-        post_keys.extend(post.tokens().map(fingerprint));
-        starts.fetch(post_keys);
+        post_keys.extend(post.tokens().map(fingerprint).inspect(|&key| starts.prefetch(key)));
         post_starts.clear();
         for (token, &key) in post.tokens().zip(&*post_keys) {
-            post_starts.push(starts.get_or_insert(key, || {
+            let start = starts.get_or_insert(key, || {
                 let start = lists.len();
                 lists.push(0);
                 work_out(token, lists);
                 lists[start] = (lists.len() - start - 1) as u32;
                 start as u32
-            }));
+            });
+            // The lines that a list of the usual length lies in.
+            [0, 16, 32].into_iter().for_each(|term| prefetch_index(&*lists, start as usize + term));
+            post_starts.push(start);
         }
         let list = |&start: &u32| &lists[start as usize + 1..][..lists[start as usize] as usize];
-        // As with the slots, the lists are first all touched, so that the waits overlap.
-        black_box(post_starts.iter().filter_map(|start| list(start).last()).fold(0, |a, b| a | b));
         for start in post_starts.iter() {
             let (terms, length) = (list(start), found.len());
             // A copy of a fixed size needs no branch on the token's length.

@@ -87,18 +87,16 @@ impl Featurizer {
 
     /// How often each post holds each known term.
     pub fn count(&self, posts: &[&Document]) -> SparseRows {
-        let mut counters: Vec<_> = self.vocabularies.iter().map(|_| Counter::default()).collect();
-        let mut counts = SparseRows::new(self.width());
-        let mut row = Vec::new();
-        for post in posts {
-            for (family, counter) in self.vocabularies.iter().zip(&mut counters) {
+        let workspace =
+            || (Vec::from_iter(self.vocabularies.iter().map(|_| Counter::default())), Vec::new());
+        SparseRows::build(self.width(), posts.len(), workspace, |(counters, row), post, counts| {
+            for (family, counter) in self.vocabularies.iter().zip(counters) {
                 let first = family.first_column as u32;
-                let terms = family.count(post, &self.lexicon, counter);
+                let terms = family.count(posts[post], &self.lexicon, counter);
                 row.extend(terms.iter().map(|(number, count)| (first + number, count)));
             }
             counts.push(row.drain(..));
-        }
-        counts
+        })
     }
 
     /// Every occurrence of a known term in a post: its column, and the place that gave it.
@@ -132,16 +130,14 @@ impl Featurizer {
     }
 
     fn weigh_by(&self, weights: &[f32], counts: &SparseRows) -> SparseRows {
-        let mut features = SparseRows::with_capacity(self.width(), counts.entries());
-        let mut builder = RowBuilder::new(self.settings.weighting);
-        for row in counts.iter() {
-            for group in self.scaled_together(row) {
+        let builder = || RowBuilder::new(self.settings.weighting);
+        SparseRows::build(self.width(), counts.len(), builder, |builder, row, features| {
+            for group in self.scaled_together(counts.row(row)) {
                 builder.add(group, weights, 0);
                 builder.scale_group();
             }
-            builder.finish(&mut features);
-        }
-        features
+            builder.finish(features);
+        })
     }
 
     /// The stretches of a row that share a scale. A row lists its families in order.
@@ -159,16 +155,12 @@ impl Featurizer {
 
 /// Sets the families' counts side by side, under their final columns.
 fn join_families(found: &[Found], columns: &[Vec<u32>], posts: usize, width: usize) -> SparseRows {
-    let entries = found.iter().map(|family| family.counts.entries()).sum();
-    let mut counts = SparseRows::with_capacity(width, entries);
-    let mut row = Vec::new();
-    for post in 0..posts {
+    SparseRows::build(width, posts, Vec::new, |row, post, counts| {
         for (family, columns) in found.iter().zip(columns) {
             let terms = family.counts.row(post).iter();
             let renumbered = terms.map(|(number, count)| (columns[number as usize], count));
             row.extend(renumbered.filter(|&(column, _)| column != DROPPED));
         }
         counts.push(row.drain(..));
-    }
-    counts
+    })
 }

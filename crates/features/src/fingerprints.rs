@@ -1,15 +1,16 @@
 //! A hash table made for looking up many keys at a time.
 //!
 //! A general table waits for memory once for each key, and mispredicts whether the key is there.
-//! This one first touches the buckets of a whole batch, so that the waits overlap, and then
+//! This one first asks for the buckets of a whole batch, so that the waits overlap, and then
 //! searches each bucket without a branch.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
+use prefetch_index::prefetch_index;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A string's identity. Among ten million terms, two share one with a chance of 3 in a million.
-#[inline]
+#[inline(always)]
 pub(crate) fn fingerprint(text: &str) -> u64 {
     let (bytes, length) = (text.as_bytes(), text.len());
     if !(1..=16).contains(&length) {
@@ -89,10 +90,10 @@ impl FingerprintMap {
         self.len
     }
 
-    /// Brings the buckets of these keys into the processor's cache.
+    /// Starts to bring the key's bucket into the processor's cache.
     #[inline]
-    pub fn fetch(&self, keys: &[u64]) {
-        black_box(keys.iter().fold(0, |all, &key| all | self.buckets[self.home(key)].filled));
+    pub fn prefetch(&self, key: u64) {
+        prefetch_index(&self.buckets, self.home(key));
     }
 
     /// The key's number, or `ABSENT`.

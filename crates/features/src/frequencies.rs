@@ -21,6 +21,10 @@ pub(crate) fn holders(
     holders
 }
 
+pub(crate) fn add_holders(sum: &mut [u32; 2], [calm, aggressive]: [u32; 2]) {
+    *sum = [sum[0] + calm, sum[1] + aggressive];
+}
+
 pub(crate) fn total([calm, aggressive]: [u32; 2]) -> u32 {
     calm + aggressive
 }

@@ -1,7 +1,5 @@
 //! A featurizer as a table: a row for each column of the features.
 
-use arrow_array::cast::AsArray;
-use arrow_array::{Array, StringArray};
 use bronca_table::{Stored, Table, TableError};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +30,7 @@ impl Stored for Featurizer {
         let Header { settings, lexicon } = table.header()?;
         let selections = settings.selections();
         let selections = selections.map_err(|error| TableError::Invalid(error.to_string()))?;
-        let (families, texts) = (strings(table, "family")?, strings(table, "term")?);
+        let (families, texts) = (table.texts("family")?, table.texts("term")?);
         let fault = |row: usize, fault| TableError::Invalid(format!("row {} {fault}", row + 1));
 
         let mut vocabularies = Vec::new();
@@ -59,10 +57,4 @@ impl Stored for Featurizer {
         let frequencies = table.column("document_frequency")?;
         Ok(Self { settings, lexicon, vocabularies: vocabularies.into(), frequencies, weights })
     }
-}
-
-/// Read in place: a `String` for each cell would take longer than the rest of loading.
-fn strings<'a>(table: &'a Table, name: &str) -> Result<&'a StringArray, TableError> {
-    let strings = table.array(name)?.as_string_opt().filter(|cells| cells.null_count() == 0);
-    strings.ok_or_else(|| TableError::WrongColumn(name.to_owned()))
 }

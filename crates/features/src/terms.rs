@@ -40,7 +40,7 @@ impl Batch {
 
 /// Gives terms their numbers. `&Terms` skips unknown terms, and `&mut Terms` learns them.
 pub(crate) trait Numbering {
-    fn add(batch: &mut Batch, term: &str);
+    fn add(&self, batch: &mut Batch, term: &str);
 
     /// Appends the numbers of the batch's terms, in order.
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>);
@@ -77,6 +77,20 @@ impl Terms {
         self.numbers.get_or_insert(fingerprint(term), || self.strings.push(term))
     }
 
+    /// Inserts the other's terms in order, and gives their numbers here.
+    pub fn insert_all(mut self: &mut Self, other: &Self) -> Vec<u32> {
+        const AT_ONCE: usize = 64;
+        let (mut batch, mut numbers) = (Batch::default(), Vec::with_capacity(other.len()));
+        for first in (0..other.len()).step_by(AT_ONCE) {
+            batch.clear();
+            for number in first..other.len().min(first + AT_ONCE) {
+                Numbering::add(&self, &mut batch, other.get(number));
+            }
+            Numbering::number(&mut self, &batch, &mut numbers);
+        }
+        numbers
+    }
+
     pub fn get(&self, number: usize) -> &str {
         self.strings.get(number)
     }
@@ -84,13 +98,14 @@ impl Terms {
 
 impl Numbering for &Terms {
     #[inline]
-    fn add(batch: &mut Batch, term: &str) {
-        batch.keys.push(fingerprint(term));
+    fn add(&self, batch: &mut Batch, term: &str) {
+        let key = fingerprint(term);
+        self.numbers.prefetch(key);
+        batch.keys.push(key);
     }
 
     #[inline]
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>) {
-        self.numbers.fetch(&batch.keys);
         let mut length = numbers.len();
         numbers.resize(length + batch.keys.len(), ABSENT);
         for &key in &batch.keys {
@@ -104,15 +119,14 @@ impl Numbering for &Terms {
 
 impl Numbering for &mut Terms {
     #[inline]
-    fn add(batch: &mut Batch, term: &str) {
-        batch.keys.push(fingerprint(term));
+    fn add(&self, batch: &mut Batch, term: &str) {
+        (&**self).add(batch, term);
         batch.spellings.push(term);
     }
 
     #[inline]
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>) {
         let Terms { numbers: known, strings } = self;
-        known.fetch(&batch.keys);
         numbers.extend(batch.keys.iter().enumerate().map(|(position, &key)| {
             known.get_or_insert(key, || strings.push(batch.spellings.get(position)))
         }));

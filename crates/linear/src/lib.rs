@@ -11,7 +11,7 @@ mod training;
 
 pub use settings::{ClassWeight, Settings};
 pub use svm::Svm;
-pub use training::{Extra, fit, fit_with_extra, solve};
+pub use training::{Extra, fit, solve};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LinearError {

@@ -47,19 +47,8 @@ pub fn solve(
 ///
 /// `weighed_for(rows)` gives every row's features as if only `rows` were the training set, so that
 /// not even a weighting sees the rows that it is calibrated on.
+/// The features have one more row for each of `extra`, after the real ones.
 pub fn fit(
-    settings: &Settings,
-    weighed_for: impl Fn(&[usize]) -> SparseRows + Sync,
-    labels: &[bool],
-    groups: &[u32],
-    synthetic: &[Synthetic],
-    seed: u64,
-) -> Result<(Svm, Calibration), LinearError> {
-    fit_with_extra(settings, &weighed_for, labels, groups, synthetic, &[], seed)
-}
-
-/// As [`fit`], where the features have one more row for each of `extra`, after the real ones.
-pub fn fit_with_extra(
     settings: &Settings,
     weighed_for: &(dyn Fn(&[usize]) -> SparseRows + Sync),
     labels: &[bool],

@@ -44,7 +44,7 @@ impl Sparse<'_> {
         };
 
         let taught = Vec::from_iter(posts.len()..all_posts.len());
-        counts.select(&taught).iter().for_each(|row| counts.push(row.iter()));
+        counts.append(counts.select(&taught));
         let mut extra = Vec::from_iter(lessons.iter().map(|lesson| lesson.likelier));
         extra.extend(lessons.iter().map(|lesson| lesson.rarer));
         extra.extend(bronca_fairness::add_counterexamples(
@@ -56,15 +56,8 @@ impl Sparse<'_> {
 
         let weighed_for =
             |rows: &[usize]| featurizer.reweigh(&counts, &all_labels, &[rows, &taught].concat());
-        let (svm, calibration) = bronca_linear::fit_with_extra(
-            self.train,
-            &weighed_for,
-            labels,
-            groups,
-            &synthetic,
-            &extra,
-            seed,
-        )?;
+        let (svm, calibration) =
+            bronca_linear::fit(self.train, &weighed_for, labels, groups, &synthetic, &extra, seed)?;
         Ok((Classifier::Svm { featurizer, svm }, calibration))
     }
 }

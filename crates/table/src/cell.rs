@@ -2,8 +2,10 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type, Int8Type, Int64Type, UInt32Type};
-use arrow_array::{Array, ArrayRef, BooleanArray, ListArray, PrimitiveArray, StringArray};
-use arrow_buffer::OffsetBuffer;
+use arrow_array::{
+    Array, ArrayRef, ArrowPrimitiveType, BooleanArray, ListArray, PrimitiveArray, StringArray,
+};
+use arrow_buffer::{ArrowNativeType, OffsetBuffer};
 use arrow_schema::Field;
 
 /// A Rust value with one Arrow column type.
@@ -14,8 +16,16 @@ pub trait Cell: Sized {
     fn from_array(array: &dyn Array) -> Option<Vec<Self>>;
 }
 
+pub trait Number: ArrowNativeType {
+    type Arrow: ArrowPrimitiveType<Native = Self>;
+}
+
 macro_rules! number_cell {
     ($number:ty, $arrow:ty) => {
+        impl Number for $number {
+            type Arrow = $arrow;
+        }
+
         impl Cell for $number {
             fn to_array(cells: impl Iterator<Item = Self>) -> ArrayRef {
                 Arc::new(PrimitiveArray::<$arrow>::from_iter_values(cells))
@@ -83,12 +93,15 @@ impl<T: Cell> Cell for Vec<T> {
             lengths.push(list.len());
             items.extend(list);
         }
-        let items = T::to_array(items.into_iter());
-        let field = Field::new_list_field(items.data_type().clone(), true);
-        Arc::new(ListArray::new(field.into(), OffsetBuffer::from_lengths(lengths), items, None))
+        list_array(lengths, T::to_array(items.into_iter()))
     }
 
     fn from_array(array: &dyn Array) -> Option<Vec<Self>> {
         array.as_list_opt::<i32>()?.iter().map(|list| T::from_array(&list?)).collect()
     }
+}
+
+pub(crate) fn list_array(lengths: impl IntoIterator<Item = usize>, items: ArrayRef) -> ArrayRef {
+    let field = Field::new_list_field(items.data_type().clone(), true);
+    Arc::new(ListArray::new(field.into(), OffsetBuffer::from_lengths(lengths), items, None))
 }

@@ -1,6 +1,4 @@
-use std::sync::Arc;
-
-use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions, StringArray};
+use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions};
 use arrow_schema::{Field, Schema};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -54,11 +52,6 @@ impl Table {
     /// Adds a column. Panics if its length differs from the others'.
     pub fn with_column<T: Cell>(self, name: &str, cells: impl IntoIterator<Item = T>) -> Self {
         self.with_array(name, T::to_array(cells.into_iter()))
-    }
-
-    /// Adds a column of strings without copying each into a `String` first.
-    pub fn with_texts<'a>(self, name: &str, texts: impl IntoIterator<Item = &'a str>) -> Self {
-        self.with_array(name, Arc::new(texts.into_iter().map(Some).collect::<StringArray>()))
     }
 
     /// Adds columns of another table with the same rows.

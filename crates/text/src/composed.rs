@@ -11,6 +11,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 const FIRST_DOUBTFUL_BYTE: u8 = 0xcc;
 
 pub(crate) fn compose(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
     let (mut composed, mut copied) = (String::new(), 0);
     for stretch in doubtful_stretches(text) {
         let typed = &text[stretch.clone()];

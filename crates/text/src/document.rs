@@ -14,6 +14,8 @@ pub struct Document {
 }
 
 impl Document {
+    pub const COLUMNS: [&str; 4] = ["tokens", "normalized", "punctuation", "roles"];
+
     /// The whole post, with a space wherever white space was typed.
     pub fn text(&self) -> &str {
         &self.text
@@ -38,33 +40,29 @@ impl Document {
         &self.roles
     }
 
-    /// Adds the columns `tokens`, `normalized`, `punctuation` and `roles`.
+    /// Adds the [`COLUMNS`](Self::COLUMNS).
     pub fn add_columns(table: Table, documents: &[Document]) -> Table {
-        let tokens = |document: &Document| document.tokens().map(str::to_owned).collect::<Vec<_>>();
         table
-            .with_column("tokens", documents.iter().map(tokens))
+            .with_text_lists("tokens", documents.iter().map(Document::tokens))
             .with_texts("normalized", documents.iter().map(Document::text))
             .with_texts("punctuation", documents.iter().map(Document::punctuation))
             .with_column("roles", documents.iter().map(|document| document.roles.written()))
     }
 
     pub fn from_columns(table: &Table) -> Result<Vec<Document>, TableError> {
-        let tokens = table.column::<Vec<String>>("tokens")?;
-        let texts = table.column::<String>("normalized")?;
-        let punctuation = table.column::<String>("punctuation")?;
-        let roles = table.column::<Vec<String>>("roles")?;
-        let mut documents = Vec::with_capacity(texts.len());
-        for ((tokens, text), punctuation) in tokens.iter().zip(texts).zip(punctuation) {
+        let (texts, punctuation) = (table.texts("normalized")?, table.texts("punctuation")?);
+        let mut documents = Vec::with_capacity(table.rows());
+        for (tokens, roles) in table.text_lists("tokens")?.zip(table.text_lists("roles")?) {
             let row = documents.len();
+            let (text, punctuation) = (texts.value(row).into(), punctuation.value(row).into());
             let fault = |fault| Err(TableError::Invalid(format!("row {} has {fault}", row + 1)));
-            let Some(tokens) = locate(tokens, &text) else {
+            let Some(tokens) = locate(tokens, texts.value(row)) else {
                 return fault("`tokens` that are not in its `normalized` text");
             };
-            if ![0, tokens.len()].contains(&roles[row].len()) {
+            if ![0, tokens.len()].contains(&roles.len()) {
                 return fault("more or fewer `roles` than `tokens`");
             }
-            let roles = RoleList::read(&roles[row]);
-            documents.push(Document { text, tokens, punctuation, roles });
+            documents.push(Document { text, tokens, punctuation, roles: RoleList::read(roles) });
         }
         Ok(documents)
     }
@@ -77,12 +75,18 @@ impl Document {
     }
 }
 
-fn locate(tokens: &[String], text: &str) -> Option<Vec<Range<usize>>> {
-    let mut end = 0;
-    let next = |token: &String| {
-        let start = end + text[end..].find(token.as_str()).filter(|_| !token.is_empty())?;
+fn locate<'a>(
+    tokens: impl ExactSizeIterator<Item = &'a str>,
+    text: &str,
+) -> Option<Vec<Range<usize>>> {
+    let (mut spans, mut end) = (Vec::with_capacity(tokens.len()), 0);
+    for token in tokens {
+        // A token starts a byte or two on, sooner than `str::find` is ready to search.
+        let first = token.as_bytes().first()?;
+        let mut rest = text.bytes().enumerate().skip(end);
+        let (start, _) = rest.find(|(at, byte)| byte == first && text[*at..].starts_with(token))?;
         end = start + token.len();
-        Some(start..end)
-    };
-    tokens.iter().map(next).collect()
+        spans.push(start..end);
+    }
+    Some(spans)
 }

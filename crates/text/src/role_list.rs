@@ -115,9 +115,9 @@ impl RoleList {
         self.iter().map(write).collect()
     }
 
-    pub(crate) fn read(written: &[String]) -> Self {
+    pub(crate) fn read<'a>(written: impl Iterator<Item = &'a str>) -> Self {
         let mut roles = Self::default();
-        roles.fill(written.iter().map(|role| match role.split_once(':') {
+        roles.fill(written.map(|role| match role.split_once(':') {
             Some((kind, detail)) => Role { kind, detail },
             None => Role::of(role),
         }));

@@ -44,20 +44,25 @@ pub(crate) const PLACEHOLDERS: [(&str, Kind); 5] = [
 
 /// Words, punctuation, emoji, mentions and URLs, as typed.
 pub fn tokenize(text: &str) -> Vec<&str> {
-    scan(text).filter(|(kind, _)| *kind != Kind::Space).map(|(_, span)| &text[span]).collect()
+    let mut tokens = Vec::with_capacity(text.len() / 3);
+    tokens.extend(scan(text).filter(|(kind, _)| *kind != Kind::Space).map(|(_, span)| &text[span]));
+    tokens
 }
 
 /// The pieces that make up `text`, white space among them.
 pub(crate) fn scan(text: &str) -> impl Iterator<Item = (Kind, Range<usize>)> {
     let mut start = 0;
-    std::iter::from_fn(move || {
-        let (kind, length) = first_piece(&text[start..])?;
-        start += length;
-        Some((kind, start - length..start))
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let (kind, length) = first_piece(&text[start..])?;
+            start += length;
+            Some((kind, start - length..start))
+        },
+    )
 }
 
-#[inline]
+#[inline(always)]
 fn first_piece(text: &str) -> Option<(Kind, usize)> {
     let bytes = text.as_bytes();
     if bytes.first() == Some(&b' ') {

@@ -90,10 +90,11 @@ impl CrossValidation<'_> {
         let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
         let (svm, calibration) = bronca_linear::fit(
             &candidate.svm,
-            weighed_for,
+            &weighed_for,
             &labels,
             &groups,
             &synthetic,
+            &[],
             self.seed,
         )?;
         let tested = featurizer.weigh(&featurizer.count(&pick(posts, &fold.test)));

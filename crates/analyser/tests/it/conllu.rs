@@ -1,4 +1,4 @@
-use bronca_analyser::conllu::{ConlluError, format, relemmatize};
+use bronca_analyser::conllu::{ConlluError, relemmatize, write};
 
 use crate::ANALYSER;
 
@@ -35,5 +35,7 @@ fn a_post_gets_multiword_ranges_and_one_line_of_text() {
                     2\tme\tyo\tPRON\t_\t_\t_\t_\t_\t_\n\
                     3\tlo\tél\tPRON\t_\t_\t_\t_\t_\t_\n\
                     4\tya\tya\tADV\t_\t_\t_\t_\t_\t_\n\n";
-    assert_eq!(format(7, "Dímelo\nya", &tokens, &ANALYSER.analyse(&tokens)), expected);
+    let mut written = String::new();
+    write(&mut written, "7", "Dímelo\nya", &tokens, &ANALYSER.analyse(&tokens));
+    assert_eq!(written, expected);
 }

@@ -2,7 +2,7 @@
 
 use bronca_fairness::{Probe, add_counterexamples};
 use bronca_features::{Featurizer, LinearScorer};
-use bronca_linear::{Settings, fit_with_extra};
+use bronca_linear::{Settings, fit};
 use bronca_text::Normalizer;
 
 fn biased_corpus() -> (Vec<String>, Vec<bool>) {
@@ -33,7 +33,7 @@ fn decisions(has_remedy: bool, tested: &[&str]) -> Vec<bool> {
     let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
     let groups: Vec<u32> = (0..labels.len() as u32).collect();
     let (svm, calibration) =
-        fit_with_extra(&settings, &weighed_for, &labels, &groups, &[], &extra, 1).unwrap();
+        fit(&settings, &weighed_for, &labels, &groups, &[], &extra, 1).unwrap();
     let margins =
         LinearScorer::new(normalizer, &featurizer, &svm.weights, svm.bias).margins(tested);
     margins

@@ -116,6 +116,10 @@ impl<'a> Sink<'a> {
     /// Every run of `size` tokens, with `gap` tokens skipped between each two.
     fn token_runs(&mut self, post: &Document, size: usize, gap: usize) {
         let text = post.text();
+        if size == 1 {
+            let spans = post.token_spans().iter();
+            return spans.for_each(|span| self.whole(&text[span.clone()], span.clone()));
+        }
         let one_space_apart = |pair: &[Range<usize>]| {
             pair[0].end + 1 == pair[1].start && text.as_bytes()[pair[0].end] == b' '
         };

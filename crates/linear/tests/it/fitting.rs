@@ -1,6 +1,6 @@
 use std::sync::Mutex;
 
-use bronca_linear::{Extra, LinearError, Settings, fit, fit_with_extra, solve};
+use bronca_linear::{Extra, LinearError, Settings, fit, solve};
 use bronca_resample::{Method, Synthetic};
 use bronca_table::SparseRows;
 
@@ -17,7 +17,8 @@ fn unrelated_rows(rows: u32) -> SparseRows {
 fn the_thread_count_changes_nothing() {
     let problem = Problem::load();
     let (features, groups) = (problem.features(Scaling::Unit), problem.groups());
-    let run = || fit(&Settings::default(), |_| features.clone(), &problem.labels, &groups, &[], 1);
+    let run =
+        || fit(&Settings::default(), &|_| features.clone(), &problem.labels, &groups, &[], &[], 1);
     let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     assert_eq!(on(1).install(run).unwrap(), on(8).install(run).unwrap());
 }
@@ -30,7 +31,8 @@ fn synthetic_rows_train_like_real_ones() {
     let synthetic = bronca_resample::sparse(&smote, &features, &labels, 1).unwrap();
     let settings = Settings::default();
     let (fitted, _) =
-        fit(&settings, |_| features.clone(), &labels, &problem.groups(), &synthetic, 1).unwrap();
+        fit(&settings, &|_| features.clone(), &labels, &problem.groups(), &synthetic, &[], 1)
+            .unwrap();
 
     for row in &synthetic {
         features.push(row.mix(&features));
@@ -49,7 +51,8 @@ fn the_calibration_sees_no_memorised_row_not_even_through_a_copy() {
         (0..99).map(|row| Synthetic { first: row, second: row, weight: 0.0 }).collect();
     let features = unrelated_rows(300);
     let (svm, calibration) =
-        fit(&Settings::default(), |_| features.clone(), &labels, &groups, &copies, 1).unwrap();
+        fit(&Settings::default(), &|_| features.clone(), &labels, &groups, &copies, &[], 1)
+            .unwrap();
     assert!(svm.margin(features.row(0)) > 0.5);
     assert!((calibration.probability(svm.bias) - 0.33).abs() < 0.1);
 }
@@ -62,7 +65,7 @@ fn a_tiny_corpus_gets_fewer_folds_each_weighed_on_its_own_rows() {
         sizes.lock().unwrap().push(rows.len());
         features.clone()
     };
-    fit(&Settings::default(), weighed_for, &labels, &[0, 1, 2, 3], &[], 1).unwrap();
+    fit(&Settings::default(), &weighed_for, &labels, &[0, 1, 2, 3], &[], &[], 1).unwrap();
     let mut sizes = sizes.into_inner().unwrap();
     sizes.sort_unstable();
     assert_eq!(sizes, [2, 2, 4]);
@@ -72,7 +75,8 @@ fn a_tiny_corpus_gets_fewer_folds_each_weighed_on_its_own_rows() {
 fn unusable_rows_are_errors() {
     let (features, labels) = (unrelated_rows(4), [true, true, false, false]);
     let error = |groups: [u32; 4], synthetic: &[Synthetic]| {
-        fit(&Settings::default(), |_| features.clone(), &labels, &groups, synthetic, 1).unwrap_err()
+        fit(&Settings::default(), &|_| features.clone(), &labels, &groups, synthetic, &[], 1)
+            .unwrap_err()
     };
     assert!(error([0, 0, 2, 3], &[]).to_string().contains("aggressive class has 1 distinct"));
     let stray = Synthetic { first: 0, second: 4, weight: 0.5 };
@@ -90,7 +94,7 @@ fn an_extra_row_weighs_as_its_copies_do_and_is_never_calibrated_on() {
             assert!(rows.iter().all(|&row| row < labels.len()));
             features.clone()
         };
-        fit_with_extra(&settings, &weighed_for, labels, &problem.groups(), &[], extra, 1).unwrap()
+        fit(&settings, &weighed_for, labels, &problem.groups(), &[], extra, 1).unwrap()
     };
     let weighing = |weight| Extra { label: true, weight };
     let (plain, plain_calibration) = with(&[], 0);

@@ -7,7 +7,6 @@ use bronca_artifact::{Artifact, FEATURES, Origin, Roles, Sealed, Split, WEIGHTS}
 use bronca_cli::{Seed, StageRecipe, note, protect_inputs};
 use bronca_embed::Embedded;
 use bronca_resample::{Settings, Synthetic, Synthetics};
-use bronca_table::SparseRows;
 
 const STAGE: &str = "balance";
 
@@ -53,12 +52,8 @@ pub fn run(Args { input, vectors, recipe, seed, out }: Args) -> Result<()> {
 
 fn among_features(settings: &Settings, path: &Path, seed: u64) -> Result<(Vec<Synthetic>, Origin)> {
     let artifact = Artifact::open_as(path, FEATURES)?;
-    let (roles, features) = artifact.decode(|table| {
-        let features = SparseRows::from_columns(table, WEIGHTS, table.header()?)?;
-        Ok((Roles::from_columns(table)?, features))
-    })?;
-    let training = roles.labelled(Split::Train);
-    let features = features.select(&training.rows);
+    let training = Roles::read(&artifact)?.labelled(Split::Train);
+    let features = artifact.features(WEIGHTS, &training.rows)?;
     let synthetic = bronca_resample::sparse(settings, &features, &training.labels, seed)?;
     Ok((synthetic, artifact.origin_of(STAGE)))
 }

@@ -59,7 +59,7 @@ fn train(
     unlabelled: &[String],
     seed: u64,
 ) -> Result<WordVectors> {
-    let texts = corpus.table.column::<String>("text")?;
+    let texts = corpus.artifact.column::<String>("text")?;
     let tests: Vec<&str> = corpus.roles.rows(Split::Test).map(|row| texts[row].as_str()).collect();
     let own = corpus.roles.unlabelled().map(|row| &texts[row]);
     let unlabelled = bronca_split::unlike(

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bronca_artifact::{Artifact, COUNTS, FEATURES, Roles};
+use bronca_artifact::{Artifact, COUNTS, FEATURES, Labelled, Roles, Split};
 use bronca_features::Featurizer;
 use bronca_table::{SparseRows, Stored};
 
 pub struct Features {
     pub artifact: Artifact,
     pub featurizer: Featurizer,
-    pub roles: Roles,
-    /// Unweighted, so that each fold of a calibration can weigh them without its own test rows.
+    pub training: Labelled,
+    /// Of the training rows. Unweighted, so that each fold of a calibration can weigh them anew.
     pub counts: SparseRows,
 }
 
@@ -25,10 +25,11 @@ impl Features {
         let vocabulary = Artifact::open_as(&vocabulary_beside(path), Featurizer::KIND)?;
         artifact.require_made_from(&vocabulary)?;
         let featurizer: Featurizer = vocabulary.load()?;
-        let (roles, counts) = artifact.decode(|table| {
-            let counts = SparseRows::from_columns(table, COUNTS, featurizer.width())?;
-            Ok((Roles::from_columns(table)?, counts))
-        })?;
-        Ok(Self { artifact, featurizer, roles, counts })
+        let training = Roles::read(&artifact)?.labelled(Split::Train);
+        let counts = artifact.features(COUNTS, &training.rows)?;
+        if counts.width() != featurizer.width() {
+            return Err(artifact.damaged("its width is not its vocabulary's").into());
+        }
+        Ok(Self { artifact, featurizer, training, counts })
     }
 }

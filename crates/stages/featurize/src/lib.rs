@@ -10,7 +10,7 @@ use bronca_artifact::{ArtifactWriter, COUNTS, FEATURES, Packing, Sealed, Split, 
 use bronca_cli::{StageRecipe, note, protect_inputs};
 use bronca_features::{Featurizer, Settings};
 use bronca_normalize::Normalized;
-use bronca_table::{Stored, Table};
+use bronca_table::{SparseRows, Stored, Table};
 
 pub use features::Features;
 
@@ -39,15 +39,22 @@ pub fn run(Args { normalized, recipe, out }: Args) -> Result<()> {
         protect_inputs(path, [&normalized, recipe.path()])?;
     }
     let settings: Settings = recipe.load()?.section(STAGE)?;
-    let Normalized { artifact, table, roles, documents } = Normalized::read(&normalized)?;
+    let Normalized { artifact, roles, documents } = Normalized::read(&normalized)?;
 
     let training = roles.labelled(Split::Train);
-    let (featurizer, _) = Featurizer::fit(&settings, &training.pick(&documents), &training.labels)
-        .with_context(|| format!("cannot featurize {}", normalized.display()))?;
+    let (featurizer, trained) =
+        Featurizer::fit(&settings, &training.pick(&documents), &training.labels)
+            .with_context(|| format!("cannot featurize {}", normalized.display()))?;
 
-    let ids: Vec<String> = table.column("id")?;
+    let ids: Vec<String> = artifact.column("id")?;
+    let place_in_training = |row: usize| training.rows.binary_search(&row).ok();
     let features_of = |rows: Range<usize>| {
-        let counts = featurizer.count(&Vec::from_iter(&documents[rows.clone()]));
+        let others = rows.clone().filter(|&row| place_in_training(row).is_none());
+        let others = featurizer.count(&Vec::from_iter(others.map(|row| &documents[row])));
+        let (mut others, mut counts) = (others.iter(), SparseRows::new(featurizer.width()));
+        let counted =
+            |row| place_in_training(row).map(|at| trained.row(at)).or_else(|| others.next());
+        rows.clone().filter_map(counted).for_each(|row| counts.push_row(row));
         let features = Table::new()
             .with_header(&featurizer.width())
             .with_texts("id", ids[rows.clone()].iter().map(String::as_str));

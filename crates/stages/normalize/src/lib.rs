@@ -37,7 +37,8 @@ pub fn run(Args { corpus, recipe, out }: Args) -> Result<()> {
     let corpus = Artifact::open_as(&corpus, CORPUS)?;
 
     let add_tokens = |posts: &Table| {
-        let documents = normalizer.normalize_all(&posts.column::<String>("text")?);
+        let documents =
+            normalizer.normalize_all(&Vec::from_iter(posts.texts("text")?.iter().flatten()));
         Ok(Document::add_columns(posts.clone(), &documents))
     };
     let like = corpus.decode_no_rows(add_tokens)?;

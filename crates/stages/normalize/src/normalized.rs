@@ -4,14 +4,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bronca_artifact::{Artifact, NORMALIZED, Roles, fingerprint};
-use bronca_table::{Stored, Table};
+use bronca_table::Stored;
 use bronca_text::{Document, Normalizer};
 
 use crate::STAGE;
 
 pub struct Normalized {
     pub artifact: Artifact,
-    pub table: Table,
     pub roles: Roles,
     pub documents: Vec<Document>,
 }
@@ -19,10 +18,9 @@ pub struct Normalized {
 impl Normalized {
     pub fn read(path: &Path) -> Result<Self> {
         let artifact = Artifact::open_as(path, NORMALIZED)?;
-        let (table, roles, documents) = artifact.decode(|table| {
-            Ok((table.clone(), Roles::from_columns(table)?, Document::from_columns(table)?))
-        })?;
-        Ok(Self { artifact, table, roles, documents })
+        let chunks = artifact.decode_chunks(&Document::COLUMNS, Document::from_columns)?;
+        let documents = chunks.into_iter().flatten().collect();
+        Ok(Self { roles: Roles::read(&artifact)?, artifact, documents })
     }
 }
 

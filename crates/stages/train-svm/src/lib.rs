@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Labelled, MemberKind, Split};
+use bronca_artifact::{Labelled, MemberKind};
 use bronca_fairness::add_counterexamples;
 use bronca_featurize::Features;
 use bronca_linear::Settings;
@@ -28,15 +28,14 @@ pub struct Args {
 pub fn run(Args { features, trainer }: Args) -> Result<()> {
     let (recipe, mut model) = trainer.begin(&[&features])?;
     let settings: Settings = recipe.section(STAGE)?;
-    let Features { artifact, featurizer, roles, counts } = Features::read(&features)?;
+    let Features { artifact, featurizer, training, mut counts } = Features::read(&features)?;
     let normalizer = normalizer_of(&artifact)?;
     let (synthetic, origin) = trainer.synthetic_rows(&recipe, &artifact, STAGE)?;
 
-    let Labelled { rows, labels, groups } = roles.labelled(Split::Train);
-    let mut counts = counts.select(&rows);
+    let Labelled { labels, groups, .. } = training;
     let extra = add_counterexamples(&settings, &normalizer, &featurizer, &mut counts);
     let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
-    let (svm, calibration) = bronca_linear::fit_with_extra(
+    let (svm, calibration) = bronca_linear::fit(
         &settings,
         &weighed_for,
         &labels,

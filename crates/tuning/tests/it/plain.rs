@@ -23,7 +23,8 @@ pub fn out_of_fold(recipe: &Table, texts: &[&str], labels: &[bool], folds: &[Fol
         let added = bronca_resample::sparse(&balance, &featurizer.weigh(&counts), &labels, SEED);
         let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
         let (svm, calibration) =
-            bronca_linear::fit(&svm, weighed_for, &labels, &groups, &added.unwrap(), SEED).unwrap();
+            bronca_linear::fit(&svm, &weighed_for, &labels, &groups, &added.unwrap(), &[], SEED)
+                .unwrap();
         let features = featurizer.weigh(&featurizer.count(&posts(test)));
         for (&row, features) in test.iter().zip(features.iter()) {
             predicted[row] =
