@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_union
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.svm import LinearSVC
 
 from harness import bronca
 
@@ -17,6 +18,11 @@ def ngrams() -> Any:
     shared = {"sublinear_tf": True, "dtype": np.float32}
     words = TfidfVectorizer(ngram_range=(1, 2), **shared)
     return make_union(words, TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), **shared))
+
+
+def baseline(rows: pd.DataFrame) -> Any:
+    """scikit-learn's balanced SVM over those n-grams, fitted to the rows."""
+    return make_pipeline(ngrams(), LinearSVC(class_weight="balanced")).fit(rows.text, rows.label)
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -5,13 +5,12 @@ import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from sklearn.metrics import f1_score
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
-from _linear import cross_validate, ngrams, parser, score, train
+from _linear import baseline, cross_validate, parser, score, train
 
 # Four letters or more, outside a mention.
 LONG_WORD = re.compile(r"(?<![@\w])[^\W\d_]{4,}\b")
@@ -56,29 +55,34 @@ def disguised(texts: pd.Series, disguise: Disguise) -> list[str]:
     return [LONG_WORD.sub(lambda word: disguise(word[0]), text) for text in texts]
 
 
-def decide(rows: pd.DataFrame, fold: int, recipe: str, scratch: Path) -> pd.DataFrame:
-    """Both sides' decisions on one fold, under each disguise."""
-    others, test = rows[rows.fold != fold], rows[rows.fold == fold]
+def decide(test: pd.DataFrame, model: Path, peer: Any, scratch: Path) -> pd.DataFrame:
+    """Both sides' decisions on the rows, under each disguise."""
     tested = pd.concat(
         test.assign(disguise=name, text=disguised(test.text, disguise))
         for name, disguise in DISGUISES.items()
     )
-    ours = score(train(others, recipe, scratch), tested.text.tolist(), scratch).aggressive
-    peer = make_pipeline(ngrams(), LinearSVC(class_weight="balanced"))
-    theirs = peer.fit(others.text, others.label).predict(tested.text)
-    return tested.assign(ours=ours.to_numpy(), theirs=theirs)
+    ours = score(model, tested.text.tolist(), scratch).aggressive
+    return tested.assign(ours=ours.to_numpy(), theirs=peer.predict(tested.text))
+
+
+def show_f1(decided: pd.DataFrame, system: str) -> None:
+    print(f"| disguise | {system} | scikit-learn |\n|---|--:|--:|")
+    for name, posts in decided.groupby("disguise", sort=False):
+        ours, theirs = (f1_score(posts.label, posts[side]) for side in ("ours", "theirs"))
+        print(f"| {name} | {ours:.3f} | {theirs:.3f} |")
 
 
 def main() -> None:
     options, corpus = parser(__doc__).parse_known_args()
+    decided = []
     with tempfile.TemporaryDirectory() as folder:
-        rows = cross_validate(corpus, options, Path(folder))
-        folds = sorted(rows.fold.unique())
-        decided = pd.concat(decide(rows, fold, options.recipe, Path(folder)) for fold in folds)
-    print(f"| disguise | {options.recipe} | scikit-learn |\n|---|--:|--:|")
-    for name, posts in decided.groupby("disguise", sort=False):
-        ours, theirs = (f1_score(posts.label, posts[side]) for side in ("ours", "theirs"))
-        print(f"| {name} | {ours:.3f} | {theirs:.3f} |")
+        scratch = Path(folder)
+        rows = cross_validate(corpus, options, scratch)
+        for fold, test in rows.groupby("fold"):
+            others = rows[rows.fold != fold]
+            model = train(others, options.recipe, scratch)
+            decided.append(decide(test, model, baseline(others), scratch))
+    show_f1(pd.concat(decided), options.recipe)
 
 
 if __name__ == "__main__":

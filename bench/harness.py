@@ -3,12 +3,12 @@
 import json
 import os
 import statistics
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, run
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -82,7 +82,7 @@ def seconds(work: Callable[[], object]) -> float:
 def bronca(*arguments: object) -> float:
     """The seconds that one whole `bronca` process takes."""
     command = [str(BRONCA), *map(str, arguments)]
-    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+    return seconds(lambda: run(command, check=True, stdout=DEVNULL, stderr=PIPE))
 
 
 @contextmanager
@@ -112,5 +112,5 @@ def rust_timer(name: str, *arguments: object) -> dict[str, Any]:
     """Runs bench/timers/NAME.rs, which times itself in process and prints one JSON object."""
     command = ["cargo", "bench", "--quiet", "--workspace", "--bench", name, "--"]
     command += map(str, arguments)
-    done = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
+    done = run(command, cwd=ROOT, check=True, stdout=PIPE, text=True)
     return dict(json.loads(done.stdout))

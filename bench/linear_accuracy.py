@@ -6,10 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.metrics import f1_score, roc_auc_score
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
-from _linear import cross_validate, ngrams, parser, score, train
+from _linear import baseline, cross_validate, parser, score, train
 from harness import bronca
 
 CALIBRATION_BINS = 10
@@ -18,9 +16,7 @@ CALIBRATION_BINS = 10
 def scikit_learn_margins(rows: pd.DataFrame) -> pd.Series:
     margins = pd.Series(0.0, index=rows.index)
     for fold, test in rows.groupby("fold"):
-        others = rows[rows.fold != fold]
-        model = make_pipeline(ngrams(), LinearSVC(class_weight="balanced"))
-        margins[test.index] = model.fit(others.text, others.label).decision_function(test.text)
+        margins[test.index] = baseline(rows[rows.fold != fold]).decision_function(test.text)
     return margins
 
 

@@ -45,17 +45,27 @@ class Match:
     def model(self) -> Galileo:
         return Galileo(self.branch, self.weights)
 
-    def faster_is_bf16(self, batch: tuple[torch.Tensor, torch.Tensor]) -> bool:
-        f32, bf16 = (peer.step_seconds(peer.trainer(self.model(), b), batch) for b in (False, True))
-        return bf16 < f32
+    def fastest(self, batch: tuple[torch.Tensor, torch.Tensor]) -> tuple[str, peer.Step]:
+        """The peer's best way to take this step, and an untrained model set up that way."""
+
+        def trainer(way: str) -> peer.Step:
+            model = self.model()
+            if "compiled" in way:
+                model.compile(dynamic=True)
+            return peer.trainer(model, "bf16" in way)
+
+        times = {way: peer.step_seconds(trainer(way), batch) for way in ("f32", "bf16")}
+        compiled = f"{min(times, key=times.__getitem__)}, compiled"
+        times[compiled] = peer.step_seconds(trainer(compiled), batch)
+        way = min(times, key=times.__getitem__)
+        return f"PyTorch {way}", trainer(way)
 
     def step(self, texts: int, tokens: int) -> Comparison:
         batch, steady = self.corpus.block(texts, tokens), self.model()
         steady.rate = 0.0
         with torch.no_grad():
             loss = torch.nn.functional.cross_entropy(steady(batch[0]), batch[1]).item()
-        bf16 = self.faster_is_bf16(batch)
-        step = peer.trainer(self.model(), bf16)
+        name, step = self.fastest(batch)
 
         def ours() -> float:
             result = self.ours("step", texts, tokens)
@@ -63,7 +73,6 @@ class Match:
             return float(result["seconds"])
 
         job = f"{NAMES[self.branch]} step, {texts} by {tokens}"
-        name = f"PyTorch {'bf16' if bf16 else 'f32'}"
         return compare(job, name, 2, ours, lambda: peer.step_seconds(step, batch), self.rounds)
 
     def step_without_avx512(self, texts: int, tokens: int) -> Comparison:
@@ -82,12 +91,10 @@ class Match:
         """bronca shuffles and packs in the time taken. It runs once, since it takes long."""
         ours = self.ours("epoch")
         batches = self.corpus.epoch(ours["held_out"])
-        bf16 = self.faster_is_bf16(self.corpus.block(32, 8))
-        step, losses = peer.trainer(self.model(), bf16), list[float]()
+        (name, step), losses = self.fastest(self.corpus.block(32, 8)), list[float]()
         theirs = seconds(lambda: losses.extend(step(*batch).item() for batch in batches))
         loss = sum(losses) / len(losses)
         assert abs(ours["loss"] - loss) < 0.15 * loss, (ours["loss"], loss)
-        name = f"PyTorch {'bf16' if bf16 else 'f32'}"
         return Comparison(f"{NAMES[self.branch]} epoch", name, 3, [ours["seconds"]], [theirs])
 
     def second_core(self) -> Figure:

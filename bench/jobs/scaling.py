@@ -45,7 +45,7 @@ def time_stages(stages: dict[str, str], threads: int, rounds: int) -> dict[str, 
 
 def run(inputs: Inputs) -> Iterator[Figure]:
     reported = set()
-    for stages, rows, rounds in [(SPARSE_STAGES, 20_000, 2), (SEQUENCE_STAGES, 2_000, 1)]:
+    for stages, rows, rounds in [(SPARSE_STAGES, 20_000, 3), (SEQUENCE_STAGES, 2_000, 1)]:
         with chdir(inputs.scratch):
             write_corpus(inputs, rows)
             small = time_stages(stages, 2, rounds)

@@ -1,5 +1,6 @@
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -26,6 +27,12 @@ impl Progress {
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = ProgressBar::no_length().with_style(style).with_prefix(task);
         Self(bar.with_finish(ProgressFinish::AndClear))
+    }
+
+    /// Keeps the clock running between reports.
+    pub fn ticking(self) -> Self {
+        self.0.enable_steady_tick(Duration::from_secs(1));
+        self
     }
 
     pub fn say(&self, state: String) {

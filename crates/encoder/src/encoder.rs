@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bronca_compute::{Cpu, TransformerTrainer};
 use serde::{Deserialize, Serialize};
 
+use crate::Settings;
 use crate::architecture::Architecture;
 use crate::tokenizer::{Limits, Tokenizer};
 
@@ -29,6 +31,19 @@ pub struct Tuned {
 }
 
 impl Encoder {
+    /// Goes on from these weights, with a fresh optimiser.
+    pub(crate) fn trainer(&self, settings: &Settings, cpu: Cpu) -> TransformerTrainer<'_> {
+        let (shape, Tuned { tensors, words }) = (self.header.architecture.shape(), &*self.tuned);
+        TransformerTrainer::new(
+            cpu,
+            shape,
+            settings.tuning(),
+            tensors,
+            &self.pretrained_words,
+            words,
+        )
+    }
+
     pub(crate) fn word(&self, word: u32) -> &[f32] {
         let hidden = self.header.architecture.hidden_size;
         let pretrained = &self.pretrained_words[word as usize * hidden..][..hidden];

@@ -32,6 +32,8 @@ pub enum EncoderError {
     #[error("the checkpoint comes from other data, settings or seed: delete it to start afresh")]
     ForeignCheckpoint,
     #[error(transparent)]
+    Calibration(#[from] bronca_calibration::CalibrationError),
+    #[error(transparent)]
     Artifact(#[from] bronca_artifact::ArtifactError),
     #[error(transparent)]
     Compute(#[from] bronca_compute::ComputeError),

@@ -16,6 +16,7 @@ mod settings;
 mod stored;
 mod tensor_file;
 mod tokenizer;
+mod tuning;
 
 pub use checkpoint::Checkpoint;
 pub use encoder::Encoder;
@@ -23,6 +24,6 @@ pub use error::{EncoderError, Stop};
 pub use fit::{Fitted, Observer, fit};
 pub use log::{FoldReport, Log};
 pub use pretrained::Pretrained;
-pub use rows::{Rows, counterexamples};
+pub use rows::{Extras, Rows};
 pub use scorer::Scorer;
 pub use settings::Settings;

@@ -1,5 +1,6 @@
 //! An encoder as its authors published it.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
@@ -63,8 +64,14 @@ impl Pretrained {
     pub fn trainer(&self, settings: &Settings, cpu: Cpu) -> TransformerTrainer<'_> {
         let shape = self.header(settings).architecture.shape();
         let in_use = &self.tensors[..shape.tensors().len()];
-        let values: Vec<_> = in_use.iter().map(Vec::as_slice).collect();
-        TransformerTrainer::new(cpu, shape, settings.tuning(), &values, &self.words)
+        TransformerTrainer::new(
+            cpu,
+            shape,
+            settings.tuning(),
+            in_use,
+            &self.words,
+            &BTreeMap::new(),
+        )
     }
 
     /// What a trainer has reached, after one step or more.

@@ -13,6 +13,8 @@ pub struct Settings {
     pub max_layers: usize,
     /// The encoder is tuned once for each, to give every row a held-out margin, and then on all.
     pub folds: usize,
+    /// Passes over the built-in primer, from whose result every other tuning starts.
+    pub primer_epochs: usize,
     /// Passes over a fold's training rows.
     pub epochs: usize,
     /// The share of the sentences about groups of people that each epoch draws and adds.
@@ -45,6 +47,7 @@ impl Default for Settings {
             model: "FacebookAI/xlm-roberta-base".to_owned(),
             max_layers: 9,
             folds: 3,
+            primer_epochs: 2,
             epochs: 3,
             counterexamples: 0.25,
             batch_size: 32,
@@ -67,6 +70,7 @@ impl Settings {
         let limits = [
             ("max_layers", self.max_layers as f64, 1.0, 48.0),
             ("folds", self.folds as f64, 2.0, 100.0),
+            ("primer_epochs", self.primer_epochs as f64, 0.0, 1000.0),
             ("epochs", self.epochs as f64, 1.0, 1000.0),
             ("counterexamples", self.counterexamples, 0.0, 1.0),
             ("batch_size", self.batch_size as f64, 1.0, 256.0),

@@ -9,5 +9,5 @@ mod remedy;
 mod sentences;
 
 pub use probe::{Measure, Probe, Rate};
-pub use remedy::{add_counterexamples, counterexamples};
+pub use remedy::counterexamples;
 pub use sentences::{Kind, Sentence};

@@ -18,6 +18,8 @@ pub struct Settings {
     pub calibration_folds: usize,
     /// The weight of each built-in sentence about a group, where a post's is 1. 0 leaves them out.
     pub counterexamples: f64,
+    /// The same for each post of the built-in primer.
+    pub primer: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +39,7 @@ impl Default for Settings {
             threshold: Threshold::Boundary,
             calibration_folds: 3,
             counterexamples: 0.0,
+            primer: 0.0,
         }
     }
 }
@@ -50,8 +53,10 @@ impl Settings {
         if !(1e-9..=1.0).contains(&self.tolerance) {
             return refuse("tolerance", self.tolerance, "a number from 1e-9 to 1");
         }
-        if !(0.0..=1e3).contains(&self.counterexamples) {
-            return refuse("counterexamples", self.counterexamples, "a weight from 0 to 1000");
+        for (key, weight) in [("counterexamples", self.counterexamples), ("primer", self.primer)] {
+            if !(0.0..=1e3).contains(&weight) {
+                return refuse(key, weight, "a weight from 0 to 1000");
+            }
         }
         if self.calibration_folds < 2 {
             return refuse("calibration_folds", self.calibration_folds as f64, "2 or more");

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use bronca_calibration::{Calibration, Threshold};
-use bronca_encoder::{Fitted, Pretrained};
+use bronca_encoder::{Extras, Fitted, Pretrained};
 use bronca_model::Vectors;
 use bronca_recipe::Recipe;
 use bronca_text::{Document, Normalizer};
@@ -39,12 +38,11 @@ pub fn fit(
             train.check()?;
             let pretrained = Pretrained::load(&(watch.fetch)(&train.model)?)?;
             let texts: Vec<&str> = documents.iter().map(Document::text).collect();
-            let counterexamples = &bronca_encoder::counterexamples(&normalizer);
-            let rows = bronca_encoder::Rows { texts: &texts, labels, groups, counterexamples };
+            let extras = &Extras::built_in(&normalizer);
+            let rows = bronca_encoder::Rows { texts: &texts, labels, groups, extras };
             let (resume, observer) = (watch.earlier_folds, watch.folds);
-            let Fitted { encoder, held_out, log } =
+            let Fitted { encoder, calibration, log } =
                 bronca_encoder::fit(train, &pretrained, rows, seed, resume, observer)?;
-            let calibration = Calibration::fit(&held_out, labels, Threshold::HalfBestF1)?;
             (Classifier::Encoder { encoder: Box::new(encoder), log }, calibration)
         }
         Steps::Sequence { embed, train } => {

@@ -47,7 +47,7 @@ impl Sparse<'_> {
         counts.append(counts.select(&taught));
         let mut extra = Vec::from_iter(lessons.iter().map(|lesson| lesson.likelier));
         extra.extend(lessons.iter().map(|lesson| lesson.rarer));
-        extra.extend(bronca_fairness::add_counterexamples(
+        extra.extend(bronca_primer::add_rows(
             self.train,
             self.normalizer,
             &featurizer,

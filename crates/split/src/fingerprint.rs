@@ -97,6 +97,10 @@ fn content_of(text: &str) -> Vec<u8> {
 
 /// Writes a character as [`content_of`] wants it, and returns how many bytes that took.
 fn fold(character: char, content: &mut [u8]) -> usize {
+    // Emoji have neither parts nor a case, and the tables are slow to say so.
+    if matches!(character, '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}') {
+        return character.encode_utf8(content).len();
+    }
     let mut written = 0;
     let mut write = |part: char| written += part.encode_utf8(&mut content[written..]).len();
     decompose_canonical(character, |part| {
@@ -144,6 +148,7 @@ fn link_length(text: &str) -> Option<usize> {
 }
 
 /// In any case.
+#[inline(always)]
 fn starts_with(text: &str, prefix: &str) -> bool {
     let start = text.as_bytes().get(..prefix.len());
     start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))

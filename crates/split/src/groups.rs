@@ -37,18 +37,25 @@ impl Grouper {
 
     /// A group for every row given so far. A later row can join two earlier groups.
     pub fn finish(self) -> Vec<u32> {
-        let mut parents = first_equal_rows(&self.wholes);
-        for (row, openings) in (0..).zip(self.openings.iter().flatten()) {
-            for &truncated in openings.iter().filter_map(|opening| self.truncated.get(opening)) {
-                let (one, other) = (root(&mut parents, row), root(&mut parents, truncated));
-                parents[one.max(other) as usize] = one.min(other);
-            }
+        let (mut parents, cuts) = rayon::join(|| first_equal_rows(&self.wholes), || self.cuts());
+        for (row, truncated) in cuts {
+            let (one, other) = (root(&mut parents, row), root(&mut parents, truncated));
+            parents[one.max(other) as usize] = one.min(other);
         }
         // A parent precedes its child, so one pass in order reaches every root.
         for row in 0..parents.len() {
             parents[row] = parents[parents[row] as usize];
         }
         parents
+    }
+
+    /// Each row with each truncated row that opens as it does.
+    fn cuts(&self) -> Vec<(u32, u32)> {
+        let rows = (0..).zip(self.openings.iter().flatten());
+        let cuts = rows.flat_map(|(row, openings)| {
+            openings.iter().filter_map(move |opening| Some((row, *self.truncated.get(opening)?)))
+        });
+        cuts.collect()
     }
 }
 

@@ -46,12 +46,12 @@ impl Layout {
     }
 
     /// Encodes texts, giving each distinct word its [`vector`](Self::vector).
-    pub fn encode<'a, 'b, E>(
+    pub fn encode<'a, 'b, E: Send>(
         &self,
         texts: impl Iterator<Item = impl Iterator<Item = &'b str>>,
-        mut row: impl FnMut(&str) -> Result<Option<&'a [f32]>, E>,
+        row: impl Fn(&str) -> Result<Option<&'a [f32]>, E> + Sync,
     ) -> Result<Sequences, E> {
-        Sequences::encode(texts, self.dimensions, |word| self.vector(word, &mut row))
+        Sequences::encode(texts, self.dimensions, |word| self.vector(word, &row))
     }
 }
 

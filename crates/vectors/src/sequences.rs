@@ -1,8 +1,12 @@
 //! Texts as rows of a small table of word vectors: what the networks read.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::layout::add_scaled;
+
+/// A single post is not worth waking another thread for.
+const WORDS_A_TASK: usize = 64;
 
 /// Texts whose words are indices into `vectors`, which holds each distinct word once.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,28 +19,27 @@ pub struct Sequences {
 
 impl Sequences {
     /// Calls `vector`, which must return `dimensions` values, once for each distinct word.
-    pub fn encode<'a, E>(
+    pub fn encode<'a, E: Send>(
         texts: impl Iterator<Item = impl Iterator<Item = &'a str>>,
         dimensions: usize,
-        mut vector: impl FnMut(&str) -> Result<Vec<f32>, E>,
+        vector: impl Fn(&str) -> Result<Vec<f32>, E> + Sync,
     ) -> Result<Self, E> {
-        let mut sequences = Self { dimensions, vectors: Vec::new(), texts: Vec::new() };
-        let mut seen: HashMap<&str, u32> = HashMap::default();
-        for words in texts {
-            let mut text = Vec::new();
-            for word in words {
-                let next = seen.len() as u32;
-                let index = *seen.entry(word).or_insert(next);
-                if index == next {
-                    let values = vector(word)?;
-                    assert_eq!(values.len(), dimensions, "the vector of {word:?}");
-                    sequences.vectors.extend(values);
-                }
-                text.push(index);
-            }
-            sequences.texts.push(text);
+        let (mut distinct, mut seen) = (Vec::new(), HashMap::default());
+        let mut index_of = |word: &'a str| {
+            *seen.entry(word).or_insert_with(|| {
+                distinct.push(word);
+                distinct.len() as u32 - 1
+            })
+        };
+        let texts = texts.map(|words| words.map(&mut index_of).collect()).collect();
+        let found = distinct.par_iter().with_min_len(WORDS_A_TASK).map(|word| vector(word));
+        let mut vectors = Vec::with_capacity(distinct.len() * dimensions);
+        for values in found.collect::<Vec<_>>() {
+            let values = values?;
+            assert_eq!(values.len(), dimensions, "the length of a word's vector");
+            vectors.extend(values);
         }
-        Ok(sequences)
+        Ok(Self { dimensions, vectors, texts })
     }
 
     /// The vector of one of the indices in `texts`.
@@ -46,7 +49,7 @@ impl Sequences {
 
     /// Each text's mean word vector; zeros for an empty text.
     pub fn means(&self) -> Vec<Vec<f32>> {
-        self.texts.iter().map(|text| self.mean(text)).collect()
+        self.texts.par_iter().map(|text| self.mean(text)).collect()
     }
 
     fn mean(&self, text: &[u32]) -> Vec<f32> {

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use bronca_artifact::{Artifact, ArtifactWriter, Origin, Packing, VectorFile, fingerprint};
-use bronca_table::Table;
+use bronca_artifact::{Artifact, ArtifactWriter, COUNTS, Origin, Packing, VectorFile, fingerprint};
+use bronca_table::{SparseRows, Table};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -37,6 +37,31 @@ proptest! {
         prop_assert_eq!((artifact.origin(), artifact.checksum()), (&origin, checksum.as_str()));
         prop_assert_eq!(fingerprint(&read), fingerprint(&table(&rows)));
         prop_assert_eq!(read, table(&rows));
+    }
+
+    #[test]
+    fn chosen_rows_of_features_come_back_whatever_their_chunks(
+        rows in vec((btree_map(0u32..50, -9f32..9.0, 0..4), any::<bool>()), 0..900),
+        chunk in prop_oneof![Just(SparseRows::SHARD_ROWS), 1usize..600],
+    ) {
+        let features = |rows: &[(BTreeMap<u32, f32>, bool)]| {
+            let mut matrix = SparseRows::new(50);
+            rows.iter().for_each(|(row, _)| matrix.push(row.clone()));
+            let other = Table::new().with_header(&50).with_column("chosen", rows.iter().map(|row| row.1));
+            matrix.add_columns(other, COUNTS)
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let (path, chunks) = (folder.path().join("features.parquet"), Vec::from_iter(rows.chunks(chunk)));
+        let mut writer = ArtifactWriter::create(&path, &features(&[]), Packing::Compressed).unwrap();
+        writer.write_each(chunks.len(), &|index| Ok(features(chunks[index]))).unwrap();
+        writer.seal("rows", &Origin::default()).unwrap().commit().unwrap();
+
+        let artifact = Artifact::open(&path).unwrap();
+        let is_chosen: Vec<bool> = artifact.column("chosen").unwrap();
+        let chosen = Vec::from_iter((0..rows.len()).filter(|&row| is_chosen[row]));
+        let read = artifact.features(COUNTS, &chosen).unwrap();
+        let expected = rows.into_iter().filter(|row| row.1).map(|row| row.0);
+        prop_assert!(read.iter().map(|row| BTreeMap::from_iter(row.iter())).eq(expected));
     }
 
     #[test]

@@ -76,3 +76,17 @@ fn unusable_rows_are_errors() {
     assert!(matches!(error(&[1.0], &[true, false]), CalibrationError::Lengths { .. }));
     assert!(matches!(error(&[1.0, f32::NAN], &[true, false]), CalibrationError::Margin(_)));
 }
+
+#[test]
+fn a_large_corpus_gets_the_odds_that_its_margins_have() {
+    // At each margin, the share of aggressive rows is the logistic function of 2 * margin - 1.
+    let odds_of = |margin: f32| 1.0 / (1.0 + (1.0 - 2.0 * f64::from(margin)).exp());
+    let steps = (-300..=300).map(|step| step as f32 / 100.0);
+    let rows_at =
+        |margin| (0..200).map(move |row| (margin, f64::from(row) + 0.5 < 200.0 * odds_of(margin)));
+    let (margins, labels): (Vec<_>, Vec<_>) = steps.clone().flat_map(rows_at).unzip();
+    let calibration = fit(&margins, &labels);
+    for margin in steps {
+        assert!((calibration.probability(margin) - odds_of(margin)).abs() < 0.002, "{margin}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bronca_encoder::{
-    Checkpoint, Encoder, EncoderError, Fitted, Observer, Pretrained, Rows, Settings, fit,
+    Checkpoint, Encoder, EncoderError, Extras, Fitted, Observer, Pretrained, Rows, Settings, fit,
 };
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -36,7 +36,7 @@ pub fn bits(numbers: &[f32]) -> Vec<u32> {
 pub struct Task {
     pub texts: Vec<String>,
     pub labels: Vec<bool>,
-    pub counterexamples: Vec<(String, bool)>,
+    pub extras: Extras,
 }
 
 impl Task {
@@ -53,7 +53,7 @@ impl Task {
             }
             words.join(" ")
         };
-        Self { texts: labels.iter().map(text).collect(), labels, counterexamples: Vec::new() }
+        Self { texts: labels.iter().map(text).collect(), labels, extras: Extras::default() }
     }
 
     pub fn texts(&self) -> Vec<&str> {
@@ -67,8 +67,8 @@ impl Task {
         observer: &mut dyn Observer,
     ) -> Result<Fitted, EncoderError> {
         let groups: Vec<_> = (0..self.labels.len() as u32).collect();
-        let Self { labels, counterexamples, .. } = self;
-        let rows = Rows { texts: &self.texts(), labels, groups: &groups, counterexamples };
+        let Self { labels, extras, .. } = self;
+        let rows = Rows { texts: &self.texts(), labels, groups: &groups, extras };
         fit(settings, &pretrained("bert"), rows, 3, resume, observer)
     }
 

@@ -1,4 +1,5 @@
 use bronca_artifact::{Origin, Savepoint};
+use bronca_calibration::Calibration;
 use bronca_encoder::{
     Checkpoint, EncoderError, Fitted, FoldReport, Log, Observer, Scorer, Settings, Stop,
 };
@@ -11,9 +12,13 @@ fn f1(margins: &[f32], labels: &[bool]) -> f64 {
     Confusion::of(labels, &margins.iter().map(|&margin| margin > 0.0).collect::<Vec<_>>()).f1()
 }
 
-fn outcome(fitted: &Fitted) -> (Vec<u32>, Vec<u32>, Log) {
+fn held_out(fitted: &Fitted) -> Vec<f32> {
+    fitted.calibration.to_table().column("margin").unwrap()
+}
+
+fn outcome(fitted: &Fitted) -> (Vec<u32>, Calibration, Log) {
     let margins = Scorer::new(&fitted.encoder).unwrap().margins(&Task::new(9, 5).texts()).unwrap();
-    (bits(&margins), bits(&fitted.held_out), fitted.log.clone())
+    (bits(&margins), fitted.calibration.clone(), fitted.log.clone())
 }
 
 #[test]
@@ -21,7 +26,7 @@ fn the_folds_and_the_last_tuning_learn_a_word() {
     let (train, test) = (Task::new(300, 0), Task::new(90, 1));
     let fitted = train.fit(&quick_settings()).unwrap();
     let margins = Scorer::new(&fitted.encoder).unwrap().margins(&test.texts()).unwrap();
-    assert!(f1(&fitted.held_out, &train.labels) > 0.9, "{:?}", fitted.log);
+    assert!(f1(&held_out(&fitted), &train.labels) > 0.9, "{:?}", fitted.log);
     assert!(f1(&margins, &test.labels) > 0.9);
     assert_eq!(Log::from_table(&fitted.log.to_table()).unwrap(), fitted.log);
 }
@@ -29,21 +34,33 @@ fn the_folds_and_the_last_tuning_learn_a_word() {
 #[test]
 fn counterexamples_teach_what_the_rows_do_not() {
     let mut task = Task::new(150, 0);
-    task.counterexamples = vec![("tu tu".to_owned(), true); 40];
+    task.extras.counterexamples = vec![("tu tu".to_owned(), true); 40];
     let flagged = [0.0, 0.5].map(|counterexamples| {
         let fitted = task.fit(&Settings { counterexamples, ..quick_settings() }).unwrap();
-        assert_eq!(fitted.held_out.len(), 150);
+        assert_eq!(held_out(&fitted).len(), 150);
         Scorer::new(&fitted.encoder).unwrap().margins(&["tu tu"]).unwrap()[0] > 0.0
     });
     assert_eq!(flagged, [false, true]);
 }
 
 #[test]
+fn every_tuning_starts_from_what_the_primer_taught() {
+    let (mut task, primer, test) = (Task::new(24, 0), Task::new(300, 2), Task::new(90, 1));
+    task.extras.primer = primer.texts.into_iter().zip(primer.labels).collect();
+    let learnt = [0, 4].map(|primer_epochs| {
+        let fitted = task.fit(&Settings { primer_epochs, epochs: 1, ..quick_settings() }).unwrap();
+        let margins = Scorer::new(&fitted.encoder).unwrap().margins(&test.texts()).unwrap();
+        [f1(&held_out(&fitted), &task.labels) > 0.8, f1(&margins, &test.labels) > 0.8]
+    });
+    assert_eq!(learnt, [[false; 2], [true; 2]]);
+}
+
+#[test]
 fn a_row_s_own_text_moves_no_other_margin_of_its_fold() {
     let (mut rows, settings) = (Task::new(60, 0), Settings { epochs: 1, ..quick_settings() });
-    let before = rows.fit(&settings).unwrap().held_out;
+    let before = held_out(&rows.fit(&settings).unwrap());
     rows.texts[0] = "otra cosa".to_owned();
-    let after = rows.fit(&settings).unwrap().held_out;
+    let after = held_out(&rows.fit(&settings).unwrap());
     let groups: Vec<_> = (0..60).collect();
     for fold in bronca_split::folds(&rows.labels, &groups, settings.folds, 3).unwrap() {
         let same = fold.test.iter().all(|&row| row == 0 || before[row] == after[row]);

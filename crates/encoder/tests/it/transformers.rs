@@ -107,9 +107,9 @@ fn gradients_under_dropout_agree_with_finite_differences() {
     let values: Vec<_> = specs.iter().map(|spec| draw(spec.rows * spec.columns)).collect();
     let (words, long) = (draw(19 * hidden), (0..19).collect::<Vec<_>>());
     let run = |values: &[Vec<f32>]| {
-        let values: Vec<_> = values.iter().map(Vec::as_slice).collect();
         let cpu = Cpu::new(Limit::F32);
-        let mut trainer = TransformerTrainer::new(cpu, shape, tuning, &values, &words);
+        let mut trainer =
+            TransformerTrainer::new(cpu, shape, tuning, values, &words, &Default::default());
         let loss = trainer.differentiate(&[&[3, 1, 3], &long, &[7]], &[true, false, true], 9);
         (loss, trainer.gradients().0)
     };

@@ -37,6 +37,21 @@ fn fitting_counts_as_counting_does() {
 }
 
 #[test]
+fn a_corpus_that_threads_share_out_is_fitted_as_by_one() {
+    let (halves, labels) = sample(95);
+    let texts = halves.iter().flat_map(|a| halves.iter().map(move |b| format!("{a} {b}")));
+    let (documents, labels) =
+        (normalizer().normalize_all(&Vec::from_iter(texts)), labels.repeat(95));
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let settings = settings(&["words:1-2", "word-characters:4"]);
+        pool.install(|| Featurizer::fit(&settings, &borrowed(&documents), &labels).unwrap())
+    });
+    assert!(one == three);
+    assert!(three.1 == three.0.count(&borrowed(&documents)));
+}
+
+#[test]
 fn a_margin_depends_on_no_batch_thread_or_cache() {
     let (texts, _) = sample(300);
     let fresh = || trained(&settings(&["words:1-2", "word-characters:1-5"])).2;

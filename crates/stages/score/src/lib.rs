@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use arrow_array::cast::AsArray;
-use bronca_cli::{note, print, protect_inputs};
+use bronca_cli::{Progress, note, print, protect_inputs};
 use bronca_input::{Labels, PostReader, Posts, ReadOptions};
 use bronca_model::{Model, Span};
 use bronca_output::ScoreWriter;
@@ -68,7 +68,9 @@ pub fn run(args: Args) -> Result<()> {
                 Some(split) => explained(rows_of_split(&posts?, split, path)?),
                 None => explained(posts?),
             });
-            let (mut tally, writer) = score(&model, batches, writer)?;
+            // Scores on standard output would tear the line.
+            let progress = out.map(|_| Progress::open_ended("scoring").ticking());
+            let (mut tally, writer) = score(&model, batches, writer, progress)?;
             if !reader.has_labels() {
                 tally.forget_labels();
             }
@@ -79,7 +81,7 @@ pub fn run(args: Args) -> Result<()> {
         None => {
             let posts = explained(Posts::from_texts(args.text))?;
             let writer = ScoreWriter::create(out, &posts)?;
-            let (tally, writer) = score(&model, [Ok(posts)].into_iter(), writer)?;
+            let (tally, writer) = score(&model, [Ok(posts)].into_iter(), writer, None)?;
             writer.finish()?;
             tally
         }
@@ -123,12 +125,15 @@ fn score(
     model: &Model,
     batches: impl Iterator<Item = Result<Posts>> + Send,
     mut writer: ScoreWriter,
+    progress: Option<Progress>,
 ) -> Result<(Tally, ScoreWriter)> {
     let (mut batches, threshold) = (batches.fuse(), model.threshold());
-    let mut tally = Tally::default();
+    let (mut tally, mut done) = (Tally::default(), 0);
     let mut unscored = batches.next().transpose()?;
     let mut unwritten: Option<(Posts, Vec<f64>)> = None;
     while unscored.is_some() || unwritten.is_some() {
+        progress.iter().for_each(|progress| progress.say(format!("{done} posts done")));
+        done += unscored.as_ref().map_or(0, Posts::len);
         let write_and_read = || -> Result<_> {
             if let Some((posts, probabilities)) = unwritten {
                 let aggressive: Vec<bool> = probabilities.iter().map(|&p| p >= threshold).collect();

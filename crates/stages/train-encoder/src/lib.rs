@@ -6,9 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, MemberKind, ModelWriter, Savepoint, Split};
-use bronca_calibration::{Calibration, Threshold};
 use bronca_cli::{Seed, StageRecipe, protect_inputs, resume};
-use bronca_encoder::{Checkpoint, Fitted, Pretrained, Rows, Settings};
+use bronca_encoder::{Checkpoint, Extras, Fitted, Pretrained, Rows, Settings};
 use bronca_normalize::{Normalized, normalizer_of};
 
 pub use watch::{FoldWatch, fetch};
@@ -48,18 +47,17 @@ pub fn run(Args { normalized, recipe, seed, out }: Args) -> Result<()> {
 
     let Labelled { rows, labels, groups } = corpus.roles.labelled(Split::Train);
     let texts: Vec<&str> = rows.iter().map(|&row| corpus.documents[row].text()).collect();
-    let counterexamples = &bronca_encoder::counterexamples(&normalizer);
+    let extras = &Extras::built_in(&normalizer);
     let savepoint = Savepoint::beside(&out, &origin);
-    let Fitted { encoder, held_out, log } = bronca_encoder::fit(
+    let Fitted { encoder, calibration, log } = bronca_encoder::fit(
         &settings,
         &pretrained,
-        Rows { texts: &texts, labels: &labels, groups: &groups, counterexamples },
+        Rows { texts: &texts, labels: &labels, groups: &groups, extras },
         seed.value,
         resume(&savepoint),
         &mut FoldWatch::new(&savepoint),
     )
     .with_context(|| format!("cannot train on {}", normalized.display()))?;
-    let calibration = Calibration::fit(&held_out, &labels, Threshold::HalfBestF1)?;
 
     let member = model.add_member(MemberKind::Encoder);
     model.add(member, &normalizer)?;

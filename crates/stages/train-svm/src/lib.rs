@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, MemberKind};
-use bronca_fairness::add_counterexamples;
 use bronca_featurize::Features;
 use bronca_linear::Settings;
 use bronca_normalize::normalizer_of;
@@ -33,7 +32,7 @@ pub fn run(Args { features, trainer }: Args) -> Result<()> {
     let (synthetic, origin) = trainer.synthetic_rows(&recipe, &artifact, STAGE)?;
 
     let Labelled { labels, groups, .. } = training;
-    let extra = add_counterexamples(&settings, &normalizer, &featurizer, &mut counts);
+    let extra = bronca_primer::add_rows(&settings, &normalizer, &featurizer, &mut counts);
     let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
     let (svm, calibration) = bronca_linear::fit(
         &settings,

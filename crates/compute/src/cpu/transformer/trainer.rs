@@ -41,12 +41,14 @@ pub struct TransformerTrainer<'a> {
 
 impl<'a> TransformerTrainer<'a> {
     /// `values` follow [`TransformerShape::tensors`], and `words` is `[vocabulary, hidden]`.
+    /// The vectors of `changed_words` take the place of their rows.
     pub fn new(
         cpu: Cpu,
         shape: TransformerShape,
         tuning: Tuning,
-        values: &[&[f32]],
+        values: &[Vec<f32>],
         words: &'a [f32],
+        changed_words: &BTreeMap<u32, Vec<f32>>,
     ) -> Self {
         let specs = shape.tensors();
         let tensors = specs.par_iter().zip_eq(values);
@@ -54,7 +56,7 @@ impl<'a> TransformerTrainer<'a> {
             .map(|(spec, values)| Parameter::new(cpu, &spec.filled(values), Mode::Training))
             .collect();
         let (words, pass) =
-            (Words::new(words, shape.hidden), Pass::new(cpu, shape, Mode::Training));
+            (Words::new(words, changed_words, shape.hidden), Pass::new(cpu, shape, Mode::Training));
         Self { cpu, shape, tuning, specs, tensors, words, pass, steps: 0 }
     }
 

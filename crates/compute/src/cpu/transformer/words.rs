@@ -17,8 +17,9 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub fn new(pretrained: &'a [f32], hidden: usize) -> Self {
-        Self { pretrained, hidden, touched: HashMap::new(), gradients: BTreeMap::new() }
+    pub fn new(pretrained: &'a [f32], changed: &BTreeMap<u32, Vec<f32>>, hidden: usize) -> Self {
+        let touched = changed.iter().map(|(&word, vector)| (word, at_rest(vector))).collect();
+        Self { pretrained, hidden, touched, gradients: BTreeMap::new() }
     }
 
     pub fn vector(&self, word: u32) -> &[f32] {
@@ -52,9 +53,7 @@ impl<'a> Words<'a> {
     pub fn update(&mut self, cpu: Cpu, update: Update) {
         for (&word, gradient) in &self.gradients {
             let [values, first, second] = self.touched.entry(word).or_insert_with(|| {
-                let pretrained = &self.pretrained[word as usize * self.hidden..][..self.hidden];
-                let zeros = vec![Line::ZERO; gradient.len()];
-                [pretrained.chunks(LANES).map(Line::load).collect(), zeros.clone(), zeros]
+                at_rest(&self.pretrained[word as usize * self.hidden..][..self.hidden])
             });
             cpu.vectorised(
                 #[inline(always)]
@@ -62,4 +61,10 @@ impl<'a> Words<'a> {
             );
         }
     }
+}
+
+/// A vector with moments of zero.
+fn at_rest(vector: &[f32]) -> [Vec<Line>; 3] {
+    let zeros = vec![Line::ZERO; vector.len() / LANES];
+    [vector.chunks(LANES).map(Line::load).collect(), zeros.clone(), zeros]
 }

@@ -1,6 +1,6 @@
 //! The `fast` recipe, trained on the sample and on posts that only ever attack the groups.
 
-use bronca_fairness::{Probe, add_counterexamples};
+use bronca_fairness::Probe;
 use bronca_features::{Featurizer, LinearScorer};
 use bronca_linear::{Settings, fit};
 use bronca_text::Normalizer;
@@ -29,7 +29,7 @@ fn decisions(has_remedy: bool, tested: &[&str]) -> Vec<bool> {
     let posts = normalizer.normalize_all(&texts);
     let (featurizer, mut counts) =
         Featurizer::fit(&featurize, &Vec::from_iter(&posts), &labels).unwrap();
-    let extra = add_counterexamples(&settings, &normalizer, &featurizer, &mut counts);
+    let extra = bronca_primer::add_rows(&settings, &normalizer, &featurizer, &mut counts);
     let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
     let groups: Vec<u32> = (0..labels.len() as u32).collect();
     let (svm, calibration) =

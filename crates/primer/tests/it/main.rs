@@ -1,0 +1,2 @@
+mod fast;
+mod posts;
