@@ -25,7 +25,8 @@ pub struct Block {
 }
 
 impl Block {
-    /// Panics unless there is a label for each post.
+    /// Works on the calling thread alone, so others may wait for it. Panics unless there is a
+    /// label for each post.
     pub fn count(
         selection: &Selection,
         posts: &[&Document],

@@ -42,7 +42,7 @@ impl Featurizer {
             return Err(FeatureError::NoRoles(selection.name()));
         }
         let lexicon = Lexicon::fit(settings, &selections, training, labels);
-        let find = |selection| Found::in_posts(selection, training, labels, &lexicon);
+        let find = |selection| Found::in_shares(selection, training, labels, &lexicon);
         let found: Vec<Found> = selections.par_iter().map(find).collect();
         let all_holders = found.iter().flat_map(|family| &family.holders);
         let frequencies = all_holders.map(|&held| total(held));

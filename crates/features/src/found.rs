@@ -24,7 +24,8 @@ pub(crate) struct Found {
 }
 
 impl Found {
-    pub fn in_posts(
+    /// As [`in_posts`](Self::in_posts), on all threads.
+    pub fn in_shares(
         selection: &Selection,
         posts: &[&Document],
         labels: &[bool],
@@ -33,10 +34,10 @@ impl Found {
         let share = posts.len().div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
         let share = share.next_multiple_of(SparseRows::SHARD_ROWS);
         let shares = posts.par_chunks(share).zip(labels.par_chunks(share));
-        let found = shares.map(|(posts, labels)| Self::in_share(selection, posts, labels, lexicon));
+        let found = shares.map(|(posts, labels)| Self::in_posts(selection, posts, labels, lexicon));
         found
             .reduce_with(Self::join)
-            .unwrap_or_else(|| Self::in_share(selection, &[], &[], lexicon))
+            .unwrap_or_else(|| Self::in_posts(selection, &[], &[], lexicon))
     }
 
     /// Terms stay in order of first appearance, so the result is the same wherever the posts were cut.
@@ -51,7 +52,7 @@ impl Found {
         self
     }
 
-    fn in_share(
+    pub fn in_posts(
         selection: &Selection,
         posts: &[&Document],
         labels: &[bool],

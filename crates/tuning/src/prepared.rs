@@ -10,7 +10,7 @@ use bronca_text::{Document, Normalizer, Settings, SettingsError};
 /// Other trials wait for that, so the work must not go through rayon: a thread that waits for a
 /// rayon job takes up others meanwhile, and could come to wait for itself.
 pub(crate) struct Prepared {
-    normalizer: Normalizer,
+    pub normalizer: Normalizer,
     documents: OnceLock<Vec<Document>>,
     blocks: Mutex<Vec<(Selection, SharedBlock)>>,
 }

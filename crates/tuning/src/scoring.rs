@@ -27,11 +27,12 @@ impl CrossValidation<'_> {
         let posts = prepared.documents(self.corpus.texts);
         let needs_whole_fit = candidate.balance.method != Method::None
             || candidate.svm.threshold != Threshold::Boundary
+            || candidate.svm.primer + candidate.svm.counterexamples > 0.0
             || candidate.features.max_terms > 0;
         let mut confusion = Confusion::default();
         for fold in &self.folds {
             let predicted = if needs_whole_fit {
-                self.predict_by_whole_fit(candidate, &posts, fold)?
+                self.predict_by_whole_fit(candidate, prepared, &posts, fold)?
             } else {
                 self.predict_from_blocks(candidate, prepared, &posts, fold)?
             };
@@ -78,15 +79,18 @@ impl CrossValidation<'_> {
     fn predict_by_whole_fit(
         &self,
         candidate: &Candidate,
+        prepared: &Prepared,
         posts: &[&Document],
         fold: &Fold,
     ) -> Result<Vec<bool>, Failure> {
         let labels = pick(self.corpus.labels, &fold.train);
         let groups = pick(self.corpus.groups, &fold.train);
-        let (featurizer, counts) =
+        let (featurizer, mut counts) =
             Featurizer::fit(&candidate.features, &pick(posts, &fold.train), &labels)?;
         let features = featurizer.weigh(&counts);
         let synthetic = bronca_resample::sparse(&candidate.balance, &features, &labels, self.seed)?;
+        let extra =
+            bronca_primer::add_rows(&candidate.svm, &prepared.normalizer, &featurizer, &mut counts);
         let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
         let (svm, calibration) = bronca_linear::fit(
             &candidate.svm,
@@ -94,7 +98,7 @@ impl CrossValidation<'_> {
             &labels,
             &groups,
             &synthetic,
-            &[],
+            &extra,
             self.seed,
         )?;
         let tested = featurizer.weigh(&featurizer.count(&pick(posts, &fold.test)));

@@ -10,20 +10,22 @@ use crate::{SEED, SMALL_SEARCH, search, section, with_corpus};
 
 /// Each row's prediction by a model trained from scratch on the rest of its fold.
 pub fn out_of_fold(recipe: &Table, texts: &[&str], labels: &[bool], folds: &[Fold]) -> Vec<bool> {
-    let documents = Normalizer::new(section(recipe, "normalize")).unwrap().normalize_all(texts);
+    let normalizer = Normalizer::new(section(recipe, "normalize")).unwrap();
+    let documents = normalizer.normalize_all(texts);
     let groups = bronca_split::groups(texts);
     let mut predicted = vec![false; texts.len()];
     for Fold { train, test } in folds {
         let posts = |rows: &[usize]| rows.iter().map(|&row| &documents[row]).collect::<Vec<_>>();
         let (labels, groups): (Vec<_>, Vec<_>) =
             train.iter().map(|&r| (labels[r], groups[r])).unzip();
-        let (featurizer, counts) =
+        let (featurizer, mut counts) =
             Featurizer::fit(&section(recipe, "featurize"), &posts(train), &labels).unwrap();
         let (balance, svm) = (section(recipe, "balance"), section(recipe, "train-svm"));
         let added = bronca_resample::sparse(&balance, &featurizer.weigh(&counts), &labels, SEED);
+        let extra = bronca_primer::add_rows(&svm, &normalizer, &featurizer, &mut counts);
         let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
         let (svm, calibration) =
-            bronca_linear::fit(&svm, &weighed_for, &labels, &groups, &added.unwrap(), &[], SEED)
+            bronca_linear::fit(&svm, &weighed_for, &labels, &groups, &added.unwrap(), &extra, SEED)
                 .unwrap();
         let features = featurizer.weigh(&featurizer.count(&posts(test)));
         for (&row, features) in test.iter().zip(features.iter()) {
@@ -77,5 +79,13 @@ fn balancing_thresholds_and_limits_give_the_plain_scores() {
     check_every_trial(
         "search.folds = 3\n[search.space]\nbalance.method = ['none', 'smote']\n\
          train-svm.threshold = ['boundary', 'best-f1']\nfeaturize.max_terms = [0, 500]",
+    );
+}
+
+#[test]
+fn built_in_posts_give_the_plain_scores() {
+    check_every_trial(
+        "search.folds = 3\n[search.space]\ntrain-svm.primer = [0.0, 1.0]\n\
+         train-svm.counterexamples = [0.0, 1.0]",
     );
 }
