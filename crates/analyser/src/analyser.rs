@@ -3,6 +3,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use prefetch_index::prefetch_index;
+
 use crate::Upos;
 use crate::memo::Memo;
 use crate::morphology::Morphology;
@@ -117,6 +119,8 @@ impl<'a> Word<'a> {
             Cow::Borrowed(reading) => Cow::Borrowed(&*reading.lemma),
             Cow::Owned(reading) => Cow::Owned(reading.lemma.into()),
         };
+        // Lemmas lie all over memory, and the caller will read them next.
+        prefetch_index(lemma.as_bytes(), 0);
         Self { token: index, span: 0..token.len(), form: token.into(), lemma, upos }
     }
 

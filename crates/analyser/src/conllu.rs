@@ -48,18 +48,15 @@ pub fn write(out: &mut String, id: &str, text: &str, tokens: &[&str], words: &[W
         out.push_str(&one_line(value));
         out.push('\n');
     }
-    let (mut number, mut digits) = (1, itoa::Buffer::new());
+    let mut number = 1;
     for joined in words.chunk_by(|left, right| left.token == right.token) {
         if joined.len() > 1 {
-            out.push_str(digits.format(number));
+            write_number(out, number);
             out.push('-');
-            write_row(
-                out,
-                [digits.format(number + joined.len() - 1), tokens[joined[0].token], "_", "_"],
-            );
+            write_row(out, number + joined.len() - 1, [tokens[joined[0].token], "_", "_"]);
         }
         for word in joined {
-            write_row(out, [digits.format(number), &word.form, &word.lemma, word.upos.as_str()]);
+            write_row(out, number, [&word.form, &word.lemma, word.upos.as_str()]);
             number += 1;
         }
     }
@@ -67,12 +64,21 @@ pub fn write(out: &mut String, id: &str, text: &str, tokens: &[&str], words: &[W
 }
 
 #[inline(always)]
-fn write_row(out: &mut String, first_cells: [&str; 4]) {
-    for cell in first_cells {
-        out.push_str(cell);
+fn write_row(out: &mut String, number: usize, cells: [&str; 3]) {
+    write_number(out, number);
+    for cell in cells {
         out.push('\t');
+        out.push_str(cell);
     }
-    out.push_str("_\t_\t_\t_\t_\t_\n");
+    out.push_str("\t_\t_\t_\t_\t_\t_\n");
+}
+
+/// `write!` would take as long as analysing the word.
+fn write_number(out: &mut String, number: usize) {
+    if number >= 10 {
+        write_number(out, number / 10);
+    }
+    out.push(char::from(b'0' + (number % 10) as u8));
 }
 
 fn one_line(text: &str) -> Cow<'_, str> {

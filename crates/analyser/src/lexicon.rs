@@ -36,13 +36,16 @@ pub(crate) struct Lexicon {
     stems: Vec<Stem>,
     last_stem: HashMap<Letters, usize>,
     endings: HashMap<Letters, Vec<Ending>>,
+    longest_ending: usize,
 }
 
 impl Lexicon {
     pub fn load(sources: &Sources, tags: &Tags) -> Result<Self, DataError> {
         let Paradigms { endings, mut classes } = Paradigms::load(sources, tags)?;
-        let mut lexicon =
-            Self { lexemes: Vec::new(), stems: Vec::new(), last_stem: HashMap::default(), endings };
+        let lengths = endings.values().flatten().map(|ending| ending.spelling.len());
+        let longest_ending = lengths.max().unwrap_or(0);
+        let (lexemes, stems, last_stem) = Default::default();
+        let mut lexicon = Self { lexemes, stems, last_stem, endings, longest_ending };
         for (class, file) in CLASSES {
             let class = classes.remove(class).unwrap_or_default();
             sources.each_row(file, |[lemma, options]| lexicon.add(lemma, options, &class, tags))?;
@@ -90,7 +93,7 @@ impl Lexicon {
     /// Each inflected form that `typed` may stand for: its proper spelling and its reading.
     pub fn look_up(&self, typed: Spelling, tags: &Tags) -> Vec<(Spelling, Reading)> {
         let mut found = Vec::new();
-        for (head, tail) in (0..).map_while(|count| typed.cut(count)) {
+        for (head, tail) in (0..=self.longest_ending).map_while(|count| typed.cut(count)) {
             let Some(endings) = self.endings.get(&tail.letters()) else { continue };
             let last = self.last_stem.get(&head.letters()).map(|&index| &self.stems[index]);
             for stem in std::iter::successors(last, |stem| Some(&self.stems[stem.homograph?])) {

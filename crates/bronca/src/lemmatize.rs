@@ -11,6 +11,8 @@ use rayon::prelude::*;
 /// How many CoNLL-U sentences are analysed side by side.
 const SENTENCES_A_BATCH: usize = 2048;
 const POSTS_A_TASK: usize = 128;
+/// Of a tweet's CoNLL-U.
+const USUAL_BYTES: usize = 768;
 
 /// Writes CoNLL-U with lemmas and parts of speech to standard output
 #[derive(clap::Args)]
@@ -45,7 +47,7 @@ pub fn run(Args { file, options }: Args) -> Result<()> {
     bronca_ingest::read_batches(reader, |posts| {
         let shares = (0..posts.len()).into_par_iter().fold_chunks(
             POSTS_A_TASK,
-            String::new,
+            || String::with_capacity(POSTS_A_TASK * USUAL_BYTES),
             |mut out, row| {
                 let text = posts.texts.value(row);
                 let tokens = bronca_text::tokenize(text);

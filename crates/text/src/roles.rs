@@ -3,8 +3,6 @@
 //! A few thousand labelled posts cannot show every insult beside every way to address someone.
 //! Roles let a model learn from `eres un pendejo` about `pareces una zopenca`.
 
-use std::hint::black_box;
-
 use bronca_analyser::{Analyser, Upos, Word};
 use foldhash::HashMap;
 
@@ -65,8 +63,6 @@ impl Roles {
         let Document { text, tokens, roles, .. } = document;
         let tokens: Vec<&str> = tokens.iter().map(|span| &text[span.clone()]).collect();
         let words = analyser.analyse(&tokens);
-        // Lemmas lie all over memory. In a loop this bare, the waits for them overlap.
-        black_box(words.iter().filter_map(|word| word.lemma.bytes().next()).fold(0, u8::max));
         let by_token = words.chunk_by(|a, b| a.token == b.token);
         roles.fill(by_token.map(|words| self.role(tokens[words[0].token], words)));
     }
