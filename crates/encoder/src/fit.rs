@@ -61,8 +61,9 @@ pub fn fit<'a>(
         return Err(EncoderError::ForeignCheckpoint);
     }
 
-    let on_corpus = |rows| Lesson { rows, epochs: settings.epochs, extra: &counterexamples };
-    let mut lessons = vec![Lesson { rows: primer, epochs: settings.primer_epochs, extra: &[] }];
+    let extra = counterexamples.as_slice();
+    let on_corpus = |rows| Lesson { rows, epochs: settings.epochs, extra };
+    let mut lessons = vec![Lesson { rows: primer, epochs: settings.primer_epochs, extra }];
     lessons.extend(folds.iter().map(|fold| on_corpus(fold.train.clone())));
     lessons.push(on_corpus((0..rows).collect()));
     let cpu = Cpu::from_environment()?;

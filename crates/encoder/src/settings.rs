@@ -49,7 +49,7 @@ impl Default for Settings {
             folds: 3,
             primer_epochs: 2,
             epochs: 3,
-            counterexamples: 0.25,
+            counterexamples: 0.5,
             batch_size: 32,
             max_tokens: 128,
             learning_rate: 6e-5,
