@@ -6,8 +6,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use crate::candidate::Candidate;
 use crate::prepared::Prepared;
 use crate::scoring::CrossValidation;
@@ -83,7 +81,9 @@ impl Runner<'_, '_> {
             let is_first = logged + taken.load(Relaxed) == 0 || phase == Phase::Static;
             is_first || deadline.is_none_or(|deadline| Instant::now() < deadline)
         };
-        (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
+        // One loop to a thread. The observer may wait for rayon under the recorder's lock, and its
+        // thread must not take up a second loop meanwhile.
+        rayon::broadcast(|_| {
             while !stopped.load(Relaxed) && has_time() {
                 let next = taken.fetch_add(1, Relaxed);
                 let Some(candidate) = candidates.get(next) else { return };
