@@ -36,7 +36,7 @@ impl Stored for Network {
             .with_header(&self.architecture())
             .with_column("name", self.names())
             .with_column("shape", shapes(self))
-            .with_column("values", self.tensors().iter().map(|tensor| tensor.values.clone()))
+            .with_number_lists("values", self.tensors().iter().map(|tensor| &tensor.values[..]))
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
@@ -60,8 +60,8 @@ impl Stored for Checkpoint {
         self.network
             .to_table()
             .with_header(&CheckpointHeader { run: self.run, architecture, epochs })
-            .with_column("first_moment", self.moments.first.iter().cloned())
-            .with_column("second_moment", self.moments.second.iter().cloned())
+            .with_number_lists("first_moment", self.moments.first.iter().map(Vec::as_slice))
+            .with_number_lists("second_moment", self.moments.second.iter().map(Vec::as_slice))
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
