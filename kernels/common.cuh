@@ -4,7 +4,7 @@
 //
 // Whatever changes from step to step, the numbers of rows too, is read from the batch in device
 // memory, and grids are sized for the largest batch. So one recorded graph serves every step.
-// Structs that kernels take are mirrored in crates/cuda/src.
+// Structs that kernels take are mirrored in crates/compute/cuda/src.
 #pragma once
 #include "primitives.cuh"
 

@@ -1,4 +1,4 @@
-// All the inline PTX. Each function has a host twin in crates/cuda/stand-in/primitives.cuh.
+// All the inline PTX. Each function has a host twin in crates/compute/cuda/stand-in/primitives.cuh.
 //
 // No toolkit header is included anywhere, so NVRTC alone can compile the kernels.
 #pragma once

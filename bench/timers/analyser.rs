@@ -2,11 +2,12 @@
 //!
 //! `time FILE` prints timings; `analyse FILE` prints each word's lemma, UPOS and whether it is known.
 
+mod allocator;
+
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use bronca_allocator as _;
 use bronca_analyser::Analyser;
 use bronca_table::Stored;
 use serde_json::{Value, json};

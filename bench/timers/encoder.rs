@@ -2,11 +2,12 @@
 //!
 //! Arguments: the encoder's folder, the posts, their labels, and `[train-encoder]` as JSON.
 
+mod allocator;
+
 use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
-use bronca_allocator as _;
 use bronca_compute::Cpu;
 use bronca_encoder::{Pretrained, Scorer, Settings};
 use serde_json::json;

@@ -1,10 +1,11 @@
 //! Times the SVM. Arguments: a problem that bench/jobs/smote.py wrote, and how many runs to make.
 
+mod allocator;
+
 use std::error::Error;
 use std::time::Instant;
 
-use bronca_allocator as _;
-use bronca_linear::{Settings, fit, solve};
+use bronca_svm::{Settings, fit, solve};
 use bronca_table::SparseRows;
 use serde::Deserialize;
 

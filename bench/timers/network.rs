@@ -3,13 +3,14 @@
 //! Arguments: the file, `gru` or `cnn`, the job, and for `step` the batch's texts and tokens.
 //! `BENCH_DEVICE=cuda` moves the job to a card.
 
+mod allocator;
+
 use std::error::Error;
 use std::time::Instant;
 
-use bronca_allocator as _;
 use bronca_compute::{Backend, Cpu};
 use bronca_cuda::Cuda;
-use bronca_network::{
+use bronca_rnn::{
     Device, DeviceChoice, Example, Network, Observer, Scorer, Sequences, Settings, Stop, Trainer,
     fit,
 };

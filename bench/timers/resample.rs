@@ -2,11 +2,12 @@
 //!
 //! bronca only records each synthetic row's parents. The peer builds the rows, so this does too.
 
+mod allocator;
+
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use bronca_allocator as _;
 use bronca_resample::{Method, ResampleError, Settings, Synthetic};
 use bronca_table::SparseRows;
 use rayon::prelude::*;

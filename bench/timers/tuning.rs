@@ -2,12 +2,13 @@
 //!
 //! Prints the seconds, the peak memory, each trial and each row's fold, so that a peer can repeat them.
 
+mod allocator;
+
 use std::error::Error;
 use std::fs::read_to_string;
 use std::time::Instant;
 
-use bronca_allocator as _;
-use bronca_tuning::{Corpus, Search, Settings, TuningError};
+use bronca_search::{Corpus, Search, Settings, TuningError};
 use serde_json::json;
 
 const SEED: u64 = 0;

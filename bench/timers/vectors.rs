@@ -5,12 +5,13 @@
 //!
 //! Afterwards it writes the vector of each line of WORDS to OUT, as little-endian f32.
 
+mod allocator;
+
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::time::Instant;
 
-use bronca_allocator as _;
 use bronca_vectors::WordVectors;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;

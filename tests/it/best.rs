@@ -7,7 +7,7 @@ use crate::scratch::{SVM, Scratch, best, encoder, rnn, root, sample};
 #[test]
 fn a_saved_stack_needs_no_encoder_folder_and_scores_as_it_did_in_evaluate() {
     let scratch = Scratch::new();
-    let fixture = root().join("crates/encoder/tests/fixtures/bert");
+    let fixture = root().join("crates/members/encoder/tests/fixtures/bert");
     scratch.run(&format!("cp -r '{}' bert", fixture.display()));
     let recipe = format!("{} --set train-encoder.model=bert", best());
     scratch.write_posts("test.jsonl", &sample(240)[200..]);

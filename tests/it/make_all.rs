@@ -62,10 +62,10 @@ fn a_change_of_code_word_lists_or_kernels() {
         ("crates/stages/balance/src/lib.rs", then_summarize(&[&RNN[2..]])),
         // The score stage holds the kernels, the SVM, the features and the vectors' code too.
         ("kernels/lstm.cu", then_summarize(&[&SVM[3..], &RNN[3..]])),
-        ("crates/linear/src/lib.rs", then_summarize(&[&SVM[2..], &RNN[4..]])),
-        ("crates/features/src/weighting.rs", then_summarize(&[&SVM[1..], &RNN[4..]])),
-        ("crates/vectors/src/lib.rs", then_summarize(&[&SVM[3..], &RNN[1..]])),
-        ("crates/text/data/slang.tsv", then_summarize(&[&SVM, &RNN])),
+        ("crates/members/svm/src/lib.rs", then_summarize(&[&SVM[2..], &RNN[4..]])),
+        ("crates/language/features/src/weighting.rs", then_summarize(&[&SVM[1..], &RNN[4..]])),
+        ("crates/language/vectors/src/lib.rs", then_summarize(&[&SVM[3..], &RNN[1..]])),
+        ("crates/language/text/data/slang.tsv", then_summarize(&[&SVM, &RNN])),
         ("crates/stages/ingest/src/lib.rs", then_summarize(&[&["ingest"], &SVM, &RNN])),
         ("recipes/unam-2019.toml", Vec::new()),
     ] {

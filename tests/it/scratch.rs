@@ -23,7 +23,7 @@ pub fn rnn() -> String {
 }
 
 pub fn tiny_encoder() -> String {
-    let folder = root().join("crates/encoder/tests/fixtures/xlm-roberta");
+    let folder = root().join("crates/members/encoder/tests/fixtures/xlm-roberta");
     format!(
         "--set 'train-encoder.model={}' --set train-encoder.learning_rate=3e-3 \
          --set train-encoder.primer_epochs=1 --set train-encoder.folds=2 --set train-encoder.epochs=2",

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Artifact, FEATURES, Origin, Roles, Sealed, Split, WEIGHTS};
-use bronca_cli::{Seed, StageRecipe, note, protect_inputs};
-use bronca_embed::Embedded;
 use bronca_resample::{Settings, Synthetic, Synthetics};
+use bronca_stage::{Seed, StageRecipe, note, protect_inputs};
+use bronca_stage_embed::Embedded;
 
 const STAGE: &str = "balance";
 

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bronca_artifact::{Artifact, CORPUS, Labelled, ModelWriter, Split, checksum_file};
-use bronca_cli::{Seed, StageRecipe, protect_inputs};
-use bronca_ingest::Corpus;
 use bronca_input::{Labels, PostReader, ReadOptions};
 use bronca_pipeline::{DistillSettings, Student, plans};
 use bronca_recipe::Recipe;
+use bronca_stage::{Seed, StageRecipe, protect_inputs};
+use bronca_stage_ingest::Corpus;
 use bronca_table::Table;
 
 const STAGE: &str = "distill";
@@ -62,7 +62,7 @@ pub fn run(Args { corpus, scores, recipe, student, seed, out }: Args) -> Result<
     let scored = bronca_split::unlike(scored, |(text, _)| text, &tests);
 
     let Labelled { rows, labels, groups } = &posts.roles.labelled(Split::Train);
-    let training = bronca_tuning::Corpus { texts: &posts.texts_of(rows), labels, groups };
+    let training = bronca_search::Corpus { texts: &posts.texts_of(rows), labels, groups };
     let trained = student
         .fit(&training, scored, seed.value)
         .with_context(|| format!("cannot train on {}", corpus.display()))?;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Artifact, Split, VECTORS, VectorFile};
-use bronca_cli::{Progress, Seed, StageRecipe, note, protect_inputs};
-use bronca_normalize::{Normalized, normalizer_of};
+use bronca_stage::{Progress, Seed, StageRecipe, note, protect_inputs};
+use bronca_stage_normalize::{Normalized, normalizer_of};
 use bronca_vectors::{Layout, Sequences, Settings, WordVectors};
 
 pub use sources::VectorSources;

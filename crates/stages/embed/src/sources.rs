@@ -56,7 +56,7 @@ impl VectorSources {
         let mut texts = Vec::new();
         for path in &self.unlabelled {
             let reader = PostReader::open(path, &ReadOptions::default(), Labels::Ignored)?;
-            bronca_ingest::read_batches(reader, |posts| {
+            bronca_stage_ingest::read_batches(reader, |posts| {
                 texts.extend(posts.texts.iter().flatten().map(str::to_owned));
                 Ok(())
             })?;

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{ArtifactWriter, COUNTS, FEATURES, Packing, Sealed, Split, WEIGHTS};
-use bronca_cli::{StageRecipe, note, protect_inputs};
 use bronca_features::{Featurizer, Settings};
-use bronca_normalize::Normalized;
+use bronca_stage::{StageRecipe, note, protect_inputs};
+use bronca_stage_normalize::Normalized;
 use bronca_table::{SparseRows, Stored, Table};
 
 pub use features::Features;

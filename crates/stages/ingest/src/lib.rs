@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{ArtifactWriter, CORPUS, Origin, Packing, Roles, Split};
-use bronca_cli::{Seed, note, protect_inputs};
 use bronca_input::{Labels, Posts};
+use bronca_stage::{Seed, note, protect_inputs};
 use bronca_table::Table;
 
 pub use corpus::Corpus;

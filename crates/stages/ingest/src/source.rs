@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bronca_artifact::{Roles, Split};
-use bronca_cli::note;
 use bronca_input::{Labels, PostReader, Posts, ReadOptions};
 use bronca_split::Grouper;
+use bronca_stage::note;
 
 const SAMPLE: &[u8] = include_bytes!("../../../../sample/posts.tsv");
 

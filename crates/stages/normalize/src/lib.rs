@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bronca_artifact::{Artifact, ArtifactWriter, CORPUS, NORMALIZED, Packing, fingerprint};
-use bronca_cli::{Progress, StageRecipe, protect_inputs};
+use bronca_stage::{Progress, StageRecipe, protect_inputs};
 use bronca_table::{Stored, Table};
 use bronca_text::{Document, Normalizer, Settings};
 

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use arrow_array::cast::AsArray;
-use bronca_cli::{Progress, note, print, protect_inputs};
 use bronca_input::{Labels, PostReader, Posts, ReadOptions};
 use bronca_model::{Model, Span};
 use bronca_output::ScoreWriter;
+use bronca_stage::{Progress, note, print, protect_inputs};
 use serde_json::{Value, json};
 
 pub use model_flags::ModelFlags;
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
             if !reader.has_labels() {
                 tally.forget_labels();
             }
-            bronca_ingest::finish_reading(reader)?;
+            bronca_stage_ingest::finish_reading(reader)?;
             writer.finish()?;
             tally
         }

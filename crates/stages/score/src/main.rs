@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    bronca_cli::main(bronca_score::run)
+    bronca_stage::main(bronca_stage_score::run)
 }

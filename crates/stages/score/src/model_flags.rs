@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bronca_cli::note;
 use bronca_model::{Adjustments, Model};
-use bronca_train_rnn::DeviceFlag;
+use bronca_stage::note;
+use bronca_stage_train_rnn::DeviceFlag;
 
 // A model and how to apply it, for every command that scores.
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{FolderLock, Origin, RECIPE_FILE, Savepoint, Sealed, Split, write_file};
-use bronca_cli::{Seed, StageRecipe, protect_inputs};
-use bronca_ingest::{Corpus, Source};
-use bronca_tuning::{Search, TrialLog};
+use bronca_search::{Search, TrialLog};
+use bronca_stage::{Seed, StageRecipe, protect_inputs};
+use bronca_stage_ingest::{Corpus, Source};
 
 pub use watch::{note_outcome, watch_trials};
 
@@ -53,7 +53,7 @@ pub fn run(Args { source, recipe, seed, out }: Args) -> Result<()> {
         .with_seed(seed.value);
     let savepoint = Savepoint::beside(&out.join("unfinished"), &origin);
     let rows =
-        bronca_tuning::Corpus { texts: &texts, labels: &training.labels, groups: &training.groups };
+        bronca_search::Corpus { texts: &texts, labels: &training.labels, groups: &training.groups };
     let earlier: Option<TrialLog> = savepoint.load();
     let outcome = search
         .run(&rows, seed.value, earlier.as_ref(), &mut watch_trials(|log| savepoint.save(log)))

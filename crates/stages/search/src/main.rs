@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    bronca_cli::main(bronca_search::run)
+    bronca_stage::main(bronca_stage_search::run)
 }

@@ -2,8 +2,8 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use bronca_artifact::ArtifactError;
-use bronca_cli::{Progress, note};
-use bronca_tuning::{Outcome, TrialLog};
+use bronca_search::{Outcome, TrialLog};
+use bronca_stage::{Progress, note};
 
 /// The most work that an interruption loses. Saving after every trial would slow the search.
 const SAVE_EVERY: Duration = Duration::from_secs(1);

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use bronca_artifact::{CORPUS, ModelFolder, ModelWriter, Origin, Owner};
 use bronca_calibration::Calibration;
-use bronca_cli::{StageRecipe, protect_inputs};
 use bronca_pipeline::StackSettings;
+use bronca_stage::{StageRecipe, protect_inputs};
 
 /// Combines models of one corpus into one, weighted and calibrated on their out-of-fold margins
 #[derive(clap::Args)]

@@ -4,12 +4,12 @@ use anyhow::Result;
 use bronca_artifact::{Labelled, Origin, Roles, Split};
 use bronca_fairness::Probe;
 use bronca_features::Featurizer;
-use bronca_ingest::Corpus;
-use bronca_linear::Svm;
 use bronca_model::Model;
-use bronca_network::EpochLog;
 use bronca_report::{Epoch, Feature, Input, Rate, Row, Run};
-use bronca_tuning::TrialLog;
+use bronca_rnn::EpochLog;
+use bronca_search::TrialLog;
+use bronca_stage_ingest::Corpus;
+use bronca_svm::Svm;
 
 pub fn rows(corpus: &Corpus, tested: &Labelled) -> Vec<Row> {
     let row = |(index, &row): (usize, &usize)| Row {

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bronca_artifact::{Artifact, CORPUS, MemberKind, ModelFolder, Owner, Split};
-use bronca_embed::VectorSources;
-use bronca_ingest::Corpus;
 use bronca_input::{Labels, PostReader, ReadOptions};
 use bronca_model::{DeviceChoice, Model};
 use bronca_report::{Evaluation, Row, System};
+use bronca_search::TrialLog;
+use bronca_stage_embed::VectorSources;
+use bronca_stage_ingest::Corpus;
 use bronca_table::{Stored, Table};
-use bronca_tuning::TrialLog;
 
 pub use results_folder::{RESULT_FILES, ResultsFolder};
 
@@ -74,7 +74,7 @@ fn read_system(folder: &Path, model: &ModelFolder, rows: &[Row]) -> Result<Syste
     let mut fairness = evidence::Fairness::default();
     fairness.ask(&Model::open(&folder.join("model"), DeviceChoice::Cpu)?)?;
     system.fairness = fairness.rates();
-    let log = folder.join("search").join(bronca_search::LOG_FILE);
+    let log = folder.join("search").join(bronca_stage_search::LOG_FILE);
     if log.exists() {
         system.trials = evidence::trials(&Artifact::open_as(&log, TrialLog::KIND)?.load()?);
     }

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bronca_artifact::{FolderLock, Origin, Packing, PendingFile, Sealed};
-use bronca_cli::{note, print, protect_inputs};
 use bronca_report::{Evaluation, Report};
+use bronca_stage::{note, print, protect_inputs};
 
 pub const RESULT_FILES: [&str; 3] = ["results.parquet", "predictions.parquet", "report.html"];
 

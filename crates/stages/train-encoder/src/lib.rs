@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, MemberKind, ModelWriter, Savepoint, Split};
-use bronca_cli::{Seed, StageRecipe, protect_inputs, resume};
 use bronca_encoder::{Checkpoint, Extras, Fitted, Pretrained, Rows, Settings};
-use bronca_normalize::{Normalized, normalizer_of};
+use bronca_stage::{Seed, StageRecipe, protect_inputs, resume};
+use bronca_stage_normalize::{Normalized, normalizer_of};
 
 pub use watch::{FoldWatch, fetch};
 

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use bronca_artifact::Savepoint;
-use bronca_cli::{Progress, note};
 use bronca_encoder::{Checkpoint, FoldReport, Observer, Stop};
 use bronca_hub::{Hub, HubError};
+use bronca_stage::{Progress, note};
 
 /// The folder of a pretrained encoder. Says what it will download before it does.
 pub fn fetch(name_or_folder: &str) -> Result<PathBuf, HubError> {

@@ -1,6 +1,6 @@
 use anyhow::Result;
-use bronca_cli::note;
-use bronca_network::{Device, DeviceChoice};
+use bronca_rnn::{Device, DeviceChoice};
+use bronca_stage::note;
 
 #[derive(clap::Args)]
 pub struct DeviceFlag {

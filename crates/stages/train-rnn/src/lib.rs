@@ -7,9 +7,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, MemberKind, Savepoint, Split};
-use bronca_embed::Embedded;
-use bronca_network::{Checkpoint, Settings};
-use bronca_normalize::normalizer_of;
+use bronca_rnn::{Checkpoint, Settings};
+use bronca_stage_embed::Embedded;
+use bronca_stage_normalize::normalizer_of;
 use bronca_trainer::Trainer;
 
 pub use device::DeviceFlag;
@@ -53,7 +53,7 @@ pub fn run(Args { normalized, vectors, trainer, device }: Args) -> Result<()> {
     let savepoint =
         Savepoint::beside(&trainer.out, &origin.clone().with_input("device", &device.describe()));
     let mut watch = EpochWatch::new(&savepoint);
-    let (network, calibration, log) = bronca_network::fit(
+    let (network, calibration, log) = bronca_rnn::fit(
         &settings,
         &sequences,
         &labels,
@@ -61,7 +61,7 @@ pub fn run(Args { normalized, vectors, trainer, device }: Args) -> Result<()> {
         &synthetic,
         &device,
         trainer.seed.value,
-        bronca_cli::resume(&savepoint),
+        bronca_stage::resume(&savepoint),
         &mut watch,
     )
     .with_context(|| format!("cannot train on {}", normalized.display()))?;

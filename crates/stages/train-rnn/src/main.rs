@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    bronca_cli::main(bronca_train_rnn::run)
+    bronca_stage::main(bronca_stage_train_rnn::run)
 }

@@ -1,8 +1,8 @@
 use std::time::Instant;
 
 use bronca_artifact::Savepoint;
-use bronca_cli::Progress;
-use bronca_network::{Checkpoint, Epoch, NetworkError, Observer, Stop};
+use bronca_rnn::{Checkpoint, Epoch, NetworkError, Observer, Stop};
+use bronca_stage::Progress;
 
 /// Shows a network's training, and keeps a checkpoint of each epoch.
 pub struct EpochWatch<'a> {

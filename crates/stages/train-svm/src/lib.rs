@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, MemberKind};
-use bronca_featurize::Features;
-use bronca_linear::Settings;
-use bronca_normalize::normalizer_of;
+use bronca_stage_featurize::Features;
+use bronca_stage_normalize::normalizer_of;
+use bronca_svm::Settings;
 use bronca_trainer::Trainer;
 
 const STAGE: &str = "train-svm";
@@ -34,7 +34,7 @@ pub fn run(Args { features, trainer }: Args) -> Result<()> {
     let Labelled { labels, groups, .. } = training;
     let extra = bronca_primer::add_rows(&settings, &normalizer, &featurizer, &mut counts);
     let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
-    let (svm, calibration) = bronca_linear::fit(
+    let (svm, calibration) = bronca_svm::fit(
         &settings,
         &weighed_for,
         &labels,

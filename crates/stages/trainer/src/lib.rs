@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use bronca_artifact::{Artifact, ModelWriter, Origin};
-use bronca_cli::{Seed, StageRecipe, protect_inputs};
 use bronca_recipe::Recipe;
 use bronca_resample::{Method, Settings, Synthetic, Synthetics};
+use bronca_stage::{Seed, StageRecipe, protect_inputs};
 use bronca_table::Stored;
 
 pub use bronca_card::finish;

@@ -1,0 +1,4 @@
+//! The timers allocate as the binaries do.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

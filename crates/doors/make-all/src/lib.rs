@@ -1,0 +1,99 @@
+//! Runs the stage binaries for `make all`, each only when it is out of date.
+
+mod stamp;
+mod step;
+mod system;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bronca_artifact::FolderLock;
+use bronca_pipeline::plans;
+use bronca_stage::{Overrides, Seed, note};
+
+use step::{Runner, Step};
+use system::Maker;
+
+/// The share of the corpus that is tested on when there is no test file.
+const HELD_OUT: &str = "0.2";
+
+/// Takes a corpus through every stage for each recipe; `make all` passes its variables here
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  make all CORPUS=train.txt LABELS=labels.txt")]
+pub struct Args {
+    /// The posts [default: the built-in sample]
+    #[arg(long)]
+    corpus: Option<PathBuf>,
+    #[arg(long, requires = "corpus")]
+    labels: Option<PathBuf>,
+    #[arg(long)]
+    test: Option<PathBuf>,
+    #[arg(long, requires = "test")]
+    test_labels: Option<PathBuf>,
+    #[arg(long)]
+    unlabelled: Vec<PathBuf>,
+    #[arg(long, conflicts_with = "unlabelled")]
+    vectors: Option<PathBuf>,
+    /// [default: fast, ngram-svm and the papers]
+    #[arg(long = "recipe", value_delimiter = ',')]
+    recipes: Vec<String>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    seed: Seed,
+    #[arg(long, default_value = "auto")]
+    device: String,
+    #[arg(long)]
+    out: PathBuf,
+    /// The folder of the stage binaries and of Cargo's lists of their sources
+    #[arg(long)]
+    binaries: PathBuf,
+    /// Cargo.lock, which stands for the libraries in every stage
+    #[arg(long)]
+    lock_file: PathBuf,
+    /// More options for ingest
+    #[arg(last = true)]
+    ingest_options: Vec<OsString>,
+}
+
+pub fn run(mut args: Args) -> Result<()> {
+    if args.recipes.is_empty() {
+        args.recipes = bronca_recipe::COMPARED.map(str::to_owned).into();
+    }
+    let plans = plans(&args.recipes, &args.overrides.settings)?;
+    // Not on `out` itself, which summarize locks.
+    let stamps = args.out.join(".stamps");
+    let _lock = FolderLock::acquire(&stamps)?;
+    let mut runner = Runner::new(&args.binaries, &args.lock_file, &stamps);
+
+    let ingest = match &args.corpus {
+        Some(corpus) => Step::new("ingest").file(None, corpus),
+        None => Step::new("ingest").argument("--sample"),
+    };
+    let mut ingest = ingest
+        .files("--labels", &args.labels)
+        .files("--test", &args.test)
+        .files("--test-labels", &args.test_labels)
+        .seed(args.seed);
+    if args.test.is_none() {
+        ingest = ingest.argument("--hold-out").argument(HELD_OUT);
+    }
+    let ingest = args.ingest_options.iter().fold(ingest, Step::argument);
+    let corpus = runner.run(ingest, &args.out.join("corpus.parquet"))?;
+
+    let mut summarize = Step::new("summarize").after(None, &corpus);
+    for plan in &plans {
+        let folder = args.out.join(plan.recipe.name());
+        let scores =
+            Maker { runner: &mut runner, args: &args, corpus: &corpus }.scores(plan, &folder)?;
+        summarize =
+            summarize.path(None, &folder).cause(plan.recipe.name().into()).depends_on(&scores);
+    }
+    runner.run(summarize.writes_only(&bronca_stage_summarize::RESULT_FILES), &args.out)?;
+
+    if runner.is_idle() {
+        note(format!("{} is up to date; its results are in report.html", args.out.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Runs the posts of concurrent requests through a model together.
+
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+use std::{io, thread};
+
+use bronca_stage::note;
+use tokio::sync::oneshot;
+
+/// What an empty post counts for, so that a batch's posts are bounded too.
+const POST_OVERHEAD: usize = 16;
+
+/// The model gave an error, which went to the log.
+#[derive(Debug, PartialEq)]
+pub struct BatchFailed;
+
+struct Job<T> {
+    texts: Vec<String>,
+    bytes: usize,
+    reply: oneshot::Sender<Vec<T>>,
+}
+
+/// A thread that takes whatever arrived during its last batch as its next one. It never waits for a
+/// batch to fill, so a lone request pays nothing.
+pub struct Batcher<T> {
+    jobs: mpsc::Sender<Job<T>>,
+    batch_bytes: usize,
+}
+
+impl<T: Send + 'static> Batcher<T> {
+    /// `work` gives one result for each text. A batch takes no more jobs past `batch_bytes`.
+    pub fn start<E: Display>(
+        batch_bytes: usize,
+        mut work: impl FnMut(&[&str]) -> Result<Vec<T>, E> + Send + 'static,
+    ) -> io::Result<Self> {
+        let (jobs, waiting) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            while let Some(batch) = next_batch(&waiting, batch_bytes) {
+                answer(batch, &mut work);
+            }
+        })?;
+        Ok(Self { jobs, batch_bytes })
+    }
+
+    /// A large request queues a part at a time: small ones pass between its parts, and the rest is
+    /// never run if it is dropped.
+    pub async fn run(&self, texts: &[impl AsRef<str>]) -> Result<Vec<T>, BatchFailed> {
+        let mut results = Vec::with_capacity(texts.len());
+        while results.len() < texts.len() {
+            let (reply, replied) = oneshot::channel();
+            let mut job = Job { texts: Vec::new(), bytes: 0, reply };
+            for text in &texts[results.len()..] {
+                job.bytes += text.as_ref().len() + POST_OVERHEAD;
+                job.texts.push(text.as_ref().to_owned());
+                if job.bytes >= self.batch_bytes {
+                    break;
+                }
+            }
+            self.jobs.send(job).map_err(|_| BatchFailed)?;
+            results.extend(replied.await.map_err(|_| BatchFailed)?);
+        }
+        Ok(results)
+    }
+}
+
+fn next_batch<T>(waiting: &mpsc::Receiver<Job<T>>, batch_bytes: usize) -> Option<Vec<Job<T>>> {
+    let is_awaited = |job: &Job<T>| !job.reply.is_closed();
+    let first = waiting.iter().find(is_awaited)?;
+    let mut bytes = first.bytes;
+    let mut batch = vec![first];
+    while bytes < batch_bytes
+        && let Some(job) = waiting.try_iter().find(is_awaited)
+    {
+        bytes += job.bytes;
+        batch.push(job);
+    }
+    Some(batch)
+}
+
+/// On a failure the jobs are dropped, which is how their requests hear of it.
+fn answer<T, E: Display>(batch: Vec<Job<T>>, work: &mut impl FnMut(&[&str]) -> Result<Vec<T>, E>) {
+    let texts: Vec<&str> = batch.iter().flat_map(|job| &job.texts).map(String::as_str).collect();
+    let mut results = match catch_unwind(AssertUnwindSafe(|| work(&texts))) {
+        Ok(Ok(results)) => results.into_iter(),
+        Ok(Err(error)) => return note(format!("error: {error}")),
+        Err(_) => return,
+    };
+    for job in batch {
+        // The client may have left meanwhile.
+        let _ = job.reply.send(results.by_ref().take(job.texts.len()).collect());
+    }
+}

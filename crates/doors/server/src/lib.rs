@@ -1,0 +1,91 @@
+//! Serves a model over HTTP, with a page.
+//!
+//! `connections` accepts and drains, `routes` says what each path needs, `guard` and `limits` let a
+//! request in, and the handlers give their posts to a [`Batcher`]. Nothing that a client sent is logged.
+
+mod api;
+mod assets;
+mod batcher;
+mod connections;
+mod files;
+mod guard;
+mod limits;
+mod metrics;
+mod perspective;
+mod refusal;
+mod routes;
+mod service;
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use bronca_stage::{note, print};
+use bronca_stage_score::ModelFlags;
+use tokio::net::TcpListener;
+
+pub use batcher::{BatchFailed, Batcher};
+use guard::Guard;
+use limits::Limits;
+use service::Service;
+
+/// Serves a model over HTTP: a JSON API, the Perspective API's format, and a page
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bronca serve model --port 8750")]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelFlags,
+
+    /// The address to listen on; any but loopback needs a key
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+
+    /// 0 takes any free port
+    #[arg(long, value_name = "N", default_value_t = 8750)]
+    port: u16,
+
+    /// A file with the key that clients must send [default: the variable BRONCA_KEY, else no key]
+    #[arg(long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(Args { model, host, port, key_file, limits }: Args) -> Result<()> {
+    let address = resolve(&host, port)?;
+    let guard = Guard::new(address.ip(), key_file.as_deref())?;
+    let service = Service::start(model.load()?, guard, limits)?;
+    keep_posts_out_of_panics();
+
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(rayon::current_num_threads())
+        .enable_all()
+        .build()?;
+    runtime.block_on(async {
+        let stop = connections::stop_signal();
+        let listener = TcpListener::bind(address).await.with_context(|| {
+            format!("cannot listen on {address} (choose another --port or --host)")
+        })?;
+        print(format!("http://{}", listener.local_addr()?))?;
+        note("open that address for the page; Ctrl-C stops the server");
+        connections::serve(listener, routes::all(service), stop, limits.file_time()).await;
+        Ok(())
+    })
+}
+
+/// IPv4 first, which is where most clients look for `localhost`.
+fn resolve(host: &str, port: u16) -> Result<SocketAddr> {
+    let addresses = (host.trim_matches(['[', ']']), port).to_socket_addrs().into_iter().flatten();
+    addresses
+        .min_by_key(SocketAddr::is_ipv6)
+        .with_context(|| format!("--host {host} is not an address: give one such as 127.0.0.1"))
+}
+
+/// A panic's own message may quote the text at hand.
+fn keep_posts_out_of_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        note(format!("error: a request met a bug at {place}; please report it"));
+    }));
+}

@@ -1,0 +1,153 @@
+//! A server to ask, and a client that can stop halfway through a request.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+
+use bronca_model::{DeviceChoice, Model};
+use serde_json::Value;
+
+pub const KEY: &str = "a-key-for-the-tests";
+pub const INSULT: &str = "eres un pinche idiota";
+
+static MODEL: LazyLock<PathBuf> = LazyLock::new(|| {
+    let rows = include_str!("../../../../../sample/posts.tsv").lines().skip(1);
+    let rows = rows.map(|row| row.split('\t').collect::<Vec<_>>());
+    let (texts, labels): (Vec<_>, Vec<_>) = rows.map(|cells| (cells[1], cells[2] == "1")).unzip();
+    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("served-model");
+    let request = bronca_pipeline::Request {
+        recipe: "ngram-svm",
+        settings: &[],
+        texts: &texts,
+        labels: &labels,
+        unlabelled: &[],
+        seed: 0,
+        device: DeviceChoice::Cpu,
+        cancel: &AtomicBool::new(false),
+        out: &out,
+    };
+    bronca_pipeline::train(request).unwrap();
+    out
+});
+
+/// The served model, without the server.
+pub fn model() -> Model {
+    Model::open(&MODEL, DeviceChoice::Cpu).unwrap()
+}
+
+/// `prelude` is shell code that runs before the server takes the shell's place.
+pub fn command(prelude: &str, flags: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(format!("{prelude}\nexec \"$0\" \"$1\" --port 0 {flags}"));
+    command.arg(env!("CARGO_BIN_EXE_serve")).arg(&*MODEL).env_remove("BRONCA_KEY");
+    command
+}
+
+pub struct Server {
+    process: Child,
+    pub address: String,
+}
+
+impl Server {
+    pub fn start(flags: &str) -> Self {
+        Self::after("", flags)
+    }
+
+    pub fn with_key() -> Self {
+        Self::after(&format!("export BRONCA_KEY={KEY}"), "")
+    }
+
+    pub fn after(prelude: &str, flags: &str) -> Self {
+        let mut command = command(prelude, flags);
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut url = String::new();
+        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
+        let address = url.trim().strip_prefix("http://").expect("the server starts").to_owned();
+        Self { process, address }
+    }
+
+    /// `line` is a method and a path. Each of `headers` ends in CRLF.
+    fn open(&self, line: &str, headers: &str, length: usize) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let host = format!("Host: {}\r\n", self.address);
+        let host = if headers.contains("Host: ") { "" } else { &host };
+        let rest = format!("{host}{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n");
+        stream.write_all(format!("{line} HTTP/1.1\r\n{rest}").as_bytes()).unwrap();
+        stream
+    }
+
+    pub fn ask(&self, line: &str, headers: &str, body: impl AsRef<[u8]>) -> Answer {
+        finish(self.open(line, headers, body.as_ref().len()), body)
+    }
+
+    pub fn get(&self, path: &str) -> Answer {
+        self.ask(&format!("GET {path}"), "", "")
+    }
+
+    pub fn post(&self, path: &str, body: &Value) -> Answer {
+        self.ask(&format!("POST {path}"), "", body.to_string())
+    }
+
+    /// Returns once the server has admitted the request and waits for `body`.
+    pub fn begin(&self, body: &str) -> TcpStream {
+        let mut stream = self.open("POST /v1/score", "Expect: 100-continue\r\n", body.len());
+        let mut go_on = [0; 25];
+        stream.read_exact(&mut go_on).unwrap();
+        assert_eq!(&go_on, b"HTTP/1.1 100 Continue\r\n\r\n");
+        stream
+    }
+
+    /// Sends SIGTERM, and returns the log up to where the server says that it is stopping.
+    pub fn terminate(&mut self) -> String {
+        let kill = format!("kill -TERM {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let lines = BufReader::new(self.process.stderr.as_mut().unwrap()).lines();
+        lines.map(Result::unwrap).take_while(|line| !line.starts_with("stopping")).collect()
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        self.process.wait().unwrap().code()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
+pub fn finish(mut stream: TcpStream, body: impl AsRef<[u8]>) -> Answer {
+    // A server that refuses a request does not wait for its body.
+    let _ = stream.write_all(body.as_ref());
+    let mut answer = Vec::new();
+    let _ = stream.read_to_end(&mut answer);
+    let answer = String::from_utf8(answer).unwrap();
+    let (head, body) = answer.split_once("\r\n\r\n").expect("the server answers");
+    Answer { code: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+}
+
+pub struct Answer {
+    pub code: u16,
+    pub head: String,
+    pub body: String,
+}
+
+impl Answer {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        assert_eq!(self.code, 200, "{}", self.body);
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    /// The error, which must have this code and hold these words.
+    #[track_caller]
+    pub fn refusal(&self, code: u16, words: &str) -> Value {
+        let error = serde_json::from_str::<Value>(&self.body).unwrap()["error"].take();
+        assert_eq!((self.code, &error["code"]), (code, &code.into()), "{}", self.body);
+        assert!(error["message"].as_str().unwrap().contains(words), "{}", self.body);
+        error
+    }
+}

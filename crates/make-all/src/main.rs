@@ -1,3 +1,0 @@
-fn main() -> std::process::ExitCode {
-    bronca_cli::main(bronca_make_all::run)
-}

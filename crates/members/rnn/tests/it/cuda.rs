@@ -1,0 +1,47 @@
+//! The proofs, on the CUDA kernels in each of their forms, through the stand-in driver.
+
+use bronca_cuda::Cuda;
+use bronca_rnn::{Device, DeviceChoice};
+
+use crate::proofs::{self, Tolerance};
+use crate::stand_in::{self, F16, Machine, PER_STEP, PERSISTENT};
+
+fn each_form(proof: impl FnOnce(&Cuda)) {
+    stand_in::on(&[PERSISTENT, PER_STEP, F16], |_| proof(&Cuda::open().unwrap()));
+}
+
+#[test]
+fn agrees_with_pytorch() {
+    each_form(|cuda| proofs::agrees_with_pytorch(cuda, Tolerance::HALF));
+}
+
+#[test]
+fn agrees_with_finite_differences() {
+    each_form(|cuda| proofs::agrees_with_finite_differences(cuda, Tolerance::HALF));
+}
+
+#[test]
+fn a_score_ignores_its_batch() {
+    each_form(|cuda| proofs::a_score_ignores_its_batch(cuda, 5));
+}
+
+#[test]
+fn steps_repeat_exactly() {
+    stand_in::on(&[PERSISTENT], |_| proofs::steps_repeat_exactly(&Cuda::open().unwrap()));
+}
+
+#[test]
+fn survives_empty_and_lone_texts() {
+    each_form(proofs::survives_empty_and_lone_texts);
+}
+
+#[test]
+fn auto_takes_a_card_that_passes_its_check_and_says_why_it_leaves_another() {
+    let (absent, too_old) = (Machine { cards: 0, ..F16 }, Machine { capability: 60, ..F16 });
+    stand_in::on(&[PERSISTENT, absent, too_old], |machine| {
+        let device = Device::select(DeviceChoice::Auto).unwrap();
+        let is_usable = machine.capability == PERSISTENT.capability;
+        assert_eq!(device.describe().starts_with("CPU"), !is_usable);
+        assert_eq!(device.remark().is_some(), machine.capability == too_old.capability);
+    });
+}

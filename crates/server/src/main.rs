@@ -1,3 +1,0 @@
-fn main() -> std::process::ExitCode {
-    bronca_cli::main(bronca_server::run)
-}

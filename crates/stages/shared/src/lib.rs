@@ -1,0 +1,124 @@
+//! What all of bronca's binaries share: flags, progress and exit codes.
+
+mod flags;
+mod progress;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+use anyhow::{Result, bail};
+use bronca_artifact::Savepoint;
+use bronca_table::Stored;
+use clap::{CommandFactory, Parser};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+pub use flags::{Overrides, Seed, StageRecipe, recipe_help};
+pub use progress::{Progress, note};
+
+/// The system's allocator hands large blocks back at once, and each new one faults in page by page.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The shell's status for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Parser)]
+#[command(name = "bronca", version)]
+struct Invocation<A: clap::Args> {
+    #[command(flatten)]
+    args: A,
+
+    /// How many threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+type Handler = Box<dyn Fn() + Send>;
+
+static INTERRUPT_HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
+
+/// Parses the command line, calls `run`, and turns its result into a message and an exit code.
+pub fn main<A: clap::Args>(run: fn(A) -> Result<()>) -> ExitCode {
+    main_with(std::env::args_os(), run).into()
+}
+
+/// As [`main`], on the given arguments, of which the first is the program's name.
+pub fn main_with<A: clap::Args>(
+    arguments: impl IntoIterator<Item = OsString>,
+    run: fn(A) -> Result<()>,
+) -> u8 {
+    let Invocation { args, threads } = Invocation::<A>::parse_from(arguments);
+    match prepare(threads).and_then(|()| run(args)) {
+        Ok(()) => 0,
+        Err(error) if is_closed_pipe(&error) => 0,
+        Err(error) => {
+            note(format!("error: {error:#}"));
+            1
+        }
+    }
+}
+
+/// The whole definition of a command line, for shell completions.
+pub fn command<A: clap::Args>() -> clap::Command {
+    Invocation::<A>::command()
+}
+
+/// The next Ctrl-C or SIGTERM calls `handler` instead of ending the process. A second one ends it.
+pub fn on_interrupt(handler: impl Fn() + Send + 'static) {
+    *INTERRUPT_HANDLER.lock().expect("no holder panics") = Some(Box::new(handler));
+}
+
+fn interrupt() {
+    let handler = INTERRUPT_HANDLER.lock().expect("no holder panics").take();
+    match handler {
+        Some(handler) => handler(),
+        None => bronca_artifact::discard_unfinished_and_exit(INTERRUPTED),
+    }
+}
+
+fn prepare(threads: Option<NonZeroUsize>) -> Result<()> {
+    // Not SIGHUP, which `nohup` must be able to ignore.
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    std::thread::spawn(move || signals.forever().for_each(|_| interrupt()));
+    if let Some(threads) = threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    Ok(())
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes a result to standard output. Unlike `println!`, it does not panic on a closed pipe.
+pub fn print(result: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{result}")?)
+}
+
+/// Where an interrupted run of this same work stopped.
+pub fn resume<T: Stored>(savepoint: &Savepoint) -> Option<T> {
+    savepoint.load().inspect(|_| note(format!("resuming from {}", savepoint.path::<T>().display())))
+}
+
+/// Refuses an output that is one of the inputs, holds one, or lies inside an input folder.
+pub fn protect_inputs<P: AsRef<Path>>(
+    out: &Path,
+    inputs: impl IntoIterator<Item = P>,
+) -> Result<()> {
+    let Ok(real_out) = out.canonicalize() else { return Ok(()) };
+    for input in inputs {
+        let input = input.as_ref();
+        let overlaps = |real: &Path| real.starts_with(&real_out) || real_out.starts_with(real);
+        if input.canonicalize().is_ok_and(|real| overlaps(&real)) {
+            let (out, input) = (out.display(), input.display());
+            bail!("writing {out} would destroy the input {input}: choose another --out");
+        }
+    }
+    Ok(())
+}
