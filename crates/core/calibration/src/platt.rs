@@ -3,7 +3,7 @@ use smartcore::linalg::basic::arrays::Array;
 use smartcore::linalg::basic::matrix::DenseMatrix;
 use smartcore::linear::logistic_regression::{LogisticRegression, LogisticRegressionParameters};
 
-use crate::aggressive_share;
+use crate::curve::share_that_holds;
 
 /// The L2 penalty on the slope over standardised margins. It keeps the slope finite when the
 /// classes are separable, and hardly moves it on a corpus of ordinary size.
@@ -37,7 +37,7 @@ impl Platt {
         let (pooled, pooled_labels) = pool(standardised, labels);
         let (slope, intercept) = match regress(pooled, &pooled_labels)? {
             (slopes, intercept) if slopes[0] >= LEAST_SLOPE => (slopes[0], intercept),
-            _ => (LEAST_SLOPE, log_odds(aggressive_share(labels))),
+            _ => (LEAST_SLOPE, log_odds(share_that_holds(labels))),
         };
         Ok(Self { slope: slope / spread, intercept: intercept - slope * mean / spread })
     }
@@ -57,8 +57,8 @@ impl Platt {
 /// On a large corpus, replaces each run of like margins of one class by its mean. That leaves the
 /// fit all but unchanged, and bounds the time that it takes on its one thread.
 fn pool(margins: Vec<f64>, labels: &[bool]) -> (Vec<f64>, Vec<bool>) {
-    let aggressive = labels.iter().filter(|&&label| label).count();
-    let run = aggressive.min(labels.len() - aggressive) / LEAST_RUNS;
+    let members = labels.iter().filter(|&&label| label).count();
+    let run = members.min(labels.len() - members) / LEAST_RUNS;
     if run < 2 {
         return (margins, labels.to_vec());
     }

@@ -1,28 +1,36 @@
-use crate::platt::regress;
-use crate::{Calibration, CalibrationError, Threshold};
+use bronca_task::Margins;
+use ndarray::Array2;
 
-/// Each member's weight in a sum of their margins, and that sum's calibration.
+use crate::platt::regress;
+use crate::{Calibration, CalibrationError, Threshold, of_head};
+
+/// The weights of a sum of the members' margins, with a row for each member and a column for each
+/// head, and that sum's calibration.
 ///
 /// Both are fitted on the members' held-out margins, so these must be of the same rows.
 pub fn stack(
     members: &[&Calibration],
     threshold: Threshold,
-) -> Result<(Vec<f32>, Calibration), CalibrationError> {
+) -> Result<(Array2<f32>, Calibration), CalibrationError> {
     let labels = &members[0].labels;
     if let Some(index) = members.iter().position(|member| member.labels != *labels) {
         return Err(CalibrationError::OtherRows(index + 1));
     }
-    // In log-odds all members have one scale, so the penalty treats them alike.
-    let log_odds = members
-        .iter()
-        .flat_map(|member| member.margins.iter().map(|&margin| member.slope() * f64::from(margin)));
-    let (slopes, _) = regress(log_odds.collect(), labels)?;
-    let weights = members.iter().zip(slopes).map(|(member, slope)| (member.slope() * slope) as f32);
-    let weights: Vec<f32> = weights.collect();
-
-    let sum = |row: usize| {
-        members.iter().zip(&weights).map(|(member, weight)| weight * member.margins[row]).sum()
-    };
-    let margins: Vec<f32> = (0..labels.len()).map(sum).collect();
-    Ok((weights, Calibration::fit(&margins, labels, threshold)?))
+    let mut weights = Array2::zeros((members.len(), labels.task().width()));
+    for (head, mut weights) in weights.columns_mut().into_iter().enumerate() {
+        // In log-odds all members have one scale, so the penalty treats them alike.
+        let log_odds = members.iter().flat_map(|member| {
+            let (margins, _) = of_head(&member.margins, labels, head);
+            margins.into_iter().map(|margin| member.curves[head].slope() * f64::from(margin))
+        });
+        let (slopes, _) = regress(log_odds.collect(), &labels.of_head(head).1)?;
+        for ((weight, member), slope) in weights.iter_mut().zip(members).zip(slopes) {
+            *weight = (member.curves[head].slope() * slope) as f32;
+        }
+    }
+    let mut margins = Margins::zeros(members[0].margins.dim());
+    for (member, weights) in members.iter().zip(weights.rows()) {
+        margins += &(&member.margins * &weights);
+    }
+    Ok((weights, Calibration::fit(margins, labels.clone(), threshold)?))
 }

@@ -1,41 +1,68 @@
 use bronca_table::{Stored, Table, TableError};
+use bronca_task::{Labels, Margins, Task};
+use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-use crate::{Calibration, Platt};
+use crate::platt::Platt;
+use crate::{Calibration, Curve, of_head};
 
 #[derive(Serialize, Deserialize)]
 struct Header {
+    task: Task,
+    curves: Vec<StoredCurve>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredCurve {
     slope: f64,
     intercept: f64,
     threshold: f64,
 }
 
-/// A row for each held-out post: its `margin` and `label`.
+/// A row for each held-out post, with its margins and labels.
 impl Stored for Calibration {
     const KIND: &'static str = "calibration";
 
     fn to_table(&self) -> Table {
-        let Platt { slope, intercept } = self.platt;
-        Table::new()
-            .with_header(&Header { slope, intercept, threshold: self.threshold })
-            .with_column("margin", self.margins.iter().copied())
-            .with_column("label", self.labels.iter().copied())
+        let stored = |curve: &Curve| {
+            let Platt { slope, intercept } = curve.platt;
+            StoredCurve { slope, intercept, threshold: curve.threshold }
+        };
+        let task = self.task();
+        let header = Header { task: task.clone(), curves: self.curves.iter().map(stored).collect() };
+        let mut table = Table::new().with_header(&header);
+        for (head, margins) in self.margins.columns().into_iter().enumerate() {
+            table = table.with_column(&task.column("margin", head), margins.iter().copied());
+        }
+        self.labels.add_columns(table, 0..self.labels.len())
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
-        let Header { slope, intercept, threshold } = table.header()?;
-        let (margins, labels) = (table.column::<f32>("margin")?, table.column::<bool>("label")?);
-        let fault = if slope <= 0.0 {
-            format!("its slope cannot be {slope}")
-        } else if !(0.0..=1.0).contains(&threshold) {
-            format!("its threshold cannot be {threshold}")
+        let Header { task, curves } = table.header()?;
+        let labels = Labels::from_columns(&task, table)?;
+        let mut margins = Margins::zeros((labels.len(), task.width()));
+        for (head, mut margins) in margins.columns_mut().into_iter().enumerate() {
+            margins.assign(&Array1::from(table.column::<f32>(&task.column("margin", head))?));
+        }
+        let is_threshold = |curve: &StoredCurve| (0.0..=1.0).contains(&curve.threshold);
+        let fault = if curves.len() != task.width() {
+            "it lacks a curve for each head"
+        } else if curves.iter().any(|curve| curve.slope <= 0.0) {
+            "it has a slope that is not above 0"
+        } else if !curves.iter().all(is_threshold) {
+            "it has a threshold that is no probability"
         } else if !margins.iter().all(|margin| margin.is_finite()) {
-            "it holds a margin that is not finite".to_owned()
-        } else if !(labels.contains(&true) && labels.contains(&false)) {
-            "its rows are not of both classes".to_owned()
+            "it holds a margin that is not finite"
+        } else if bronca_split::require_each_class(&labels, 1).is_err() {
+            "its rows are not of every class"
         } else {
-            return Ok(Self::new(Platt { slope, intercept }, threshold, margins, labels));
+            let curve = |(head, StoredCurve { slope, intercept, threshold })| {
+                let (margins, labels) = of_head(&margins, &labels, head);
+                Curve::new(Platt { slope, intercept }, threshold, margins, labels)
+            };
+            let curves = curves.into_iter().enumerate().map(curve).collect();
+            return Ok(Self { curves, margins, labels });
         };
-        Err(TableError::Invalid(fault))
+        Err(TableError::Invalid(fault.to_owned()))
     }
 }

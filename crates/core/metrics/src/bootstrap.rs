@@ -2,7 +2,7 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use crate::ranking::Ranking;
-use crate::{Confusion, Metric, Predictions, Scores, generator};
+use crate::{Confusion, Metric, Predictions, Measures, generator};
 
 /// The central 95% of a statistic's resampled values.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +25,7 @@ impl Interval {
 /// no fresh evidence.
 pub struct Bootstrap {
     /// By resample, then by system.
-    scores: Vec<Vec<Scores>>,
+    scores: Vec<Vec<Measures>>,
 }
 
 impl Bootstrap {
@@ -47,7 +47,7 @@ impl Bootstrap {
                 draws[generator.random_range(0..group_count)] += 1;
             }
             let copies = |row: usize| draws[group_of_row[row]];
-            let score = |(system, ranking): (&Predictions, &Ranking)| Scores {
+            let score = |(system, ranking): (&Predictions, &Ranking)| Measures {
                 confusion: Confusion::weighted(labels, system.decisions, copies),
                 auc: ranking.auc(copies),
             };
@@ -64,7 +64,7 @@ impl Bootstrap {
     /// The interval of `system`'s metric less `other`'s.
     pub fn difference(&self, system: usize, other: usize, metric: Metric) -> Option<Interval> {
         let difference =
-            |scores: &Vec<Scores>| Some(scores[system].get(metric)? - scores[other].get(metric)?);
+            |scores: &Vec<Measures>| Some(scores[system].get(metric)? - scores[other].get(metric)?);
         Interval::of(self.scores.iter().filter_map(difference))
     }
 }

@@ -1,4 +1,4 @@
-/// Rows counted by label and prediction. Positive means aggressive.
+/// Rows counted by label and prediction. Positive means that the head holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Confusion {
     pub true_positives: u64,

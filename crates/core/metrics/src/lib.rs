@@ -1,10 +1,11 @@
-//! How well a classifier finds the aggressive class, and how sure that measurement is.
+//! How well a classifier finds the posts of which a head holds, and how sure that measurement is.
 //!
 //! Values are scikit-learn's, with `zero_division=0`: a ratio of nothing is 0, never NaN.
 //! Functions panic if the slices that they are given differ in length.
 
 mod bootstrap;
 mod confusion;
+mod heads;
 mod metric;
 mod paired;
 mod ranking;
@@ -12,7 +13,8 @@ mod reliability;
 
 pub use bootstrap::{Bootstrap, Interval};
 pub use confusion::Confusion;
-pub use metric::{Metric, Predictions, Scores};
+pub use heads::{Confusions, HeadResults};
+pub use metric::{Metric, Predictions, Measures};
 pub use paired::paired_p_value;
 pub use ranking::{Cut, auc, cuts};
 pub use reliability::{Bin, calibration_error, reliability};

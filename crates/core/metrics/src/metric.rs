@@ -24,12 +24,12 @@ impl Metric {
 
 /// Every metric of one system on one set of rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scores {
+pub struct Measures {
     pub confusion: Confusion,
     pub auc: Option<f64>,
 }
 
-impl Scores {
+impl Measures {
     pub fn of(labels: &[bool], predictions: Predictions) -> Self {
         let confusion = Confusion::of(labels, predictions.decisions);
         Self { confusion, auc: auc(labels, predictions.probabilities) }

@@ -5,7 +5,7 @@ pub fn auc(labels: &[bool], scores: &[f64]) -> Option<f64> {
     Ranking::new(labels, scores).auc(|_| 1)
 }
 
-/// What follows from calling every score at or above `threshold` aggressive.
+/// What follows from calling every score at or above `threshold` positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {
     pub threshold: f64,

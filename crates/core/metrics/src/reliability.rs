@@ -3,7 +3,7 @@
 pub struct Bin {
     pub rows: usize,
     pub mean_probability: f64,
-    pub aggressive_share: f64,
+    pub positive_share: f64,
 }
 
 /// The calibration curve over `bins` equal ranges of probability, without the empty ones.
@@ -12,23 +12,23 @@ pub fn reliability(labels: &[bool], probabilities: &[f64], bins: usize) -> Vec<B
     let mut sums = vec![(0, 0.0, 0); bins];
     for (&label, &probability) in labels.iter().zip(probabilities) {
         let bin = ((probability * bins as f64).ceil() as usize).clamp(1, bins) - 1;
-        let (rows, probabilities, aggressive) = &mut sums[bin];
+        let (rows, probabilities, positive) = &mut sums[bin];
         *rows += 1;
         *probabilities += probability;
-        *aggressive += usize::from(label);
+        *positive += usize::from(label);
     }
-    let mean = |(rows, probabilities, aggressive): (usize, f64, usize)| Bin {
+    let mean = |(rows, probabilities, positive): (usize, f64, usize)| Bin {
         rows,
         mean_probability: probabilities / rows as f64,
-        aggressive_share: aggressive as f64 / rows as f64,
+        positive_share: positive as f64 / rows as f64,
     };
     sums.into_iter().filter(|&(rows, ..)| rows > 0).map(mean).collect()
 }
 
-/// The expected calibration error: how far the share of aggressive rows lies from the probability
+/// The expected calibration error: how far the share of positive rows lies from the probability
 /// given to them, averaged over ten equal ranges by their rows.
 pub fn calibration_error(labels: &[bool], probabilities: &[f64]) -> f64 {
-    let gap = |bin: Bin| bin.rows as f64 * (bin.mean_probability - bin.aggressive_share).abs();
+    let gap = |bin: Bin| bin.rows as f64 * (bin.mean_probability - bin.positive_share).abs();
     reliability(labels, probabilities, 10).into_iter().map(gap).sum::<f64>()
         / labels.len().max(1) as f64
 }

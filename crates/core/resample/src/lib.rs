@@ -1,12 +1,13 @@
-//! Evens out the classes with synthetic rows of the rarer one: copies, or SMOTE's mixtures.
+//! Evens out the classes with synthetic rows of the rarer ones: copies, or SMOTE's mixtures.
 
 mod neighbours;
 mod space;
 mod stored;
 mod synthetic;
 
-use bronca_split::{SplitError, require_both_classes};
+use bronca_split::{SplitError, require_each_class};
 use bronca_table::SparseRows;
+use bronca_task::Labels;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub use synthetic::Synthetic;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// How the rarer class is brought up to the size of the other.
+    /// How a rarer class is brought up to the size of the largest.
     pub method: Method,
     /// Among how many nearest rows of its class SMOTE picks a row's partner.
     pub neighbours: usize,
@@ -54,13 +55,15 @@ pub enum ResampleError {
     Dimensions { row: usize, found: usize, expected: usize },
     #[error("SMOTE met values that are huge or not numbers: check the features or word vectors")]
     NotFinite,
+    #[error("synthetic row {0} does not lie between two rows of one class: run `balance` again")]
+    ForeignRow(usize),
 }
 
 /// The synthetic rows that balance `labels`, with neighbours found among sparse features.
 pub fn sparse(
     settings: &Settings,
     features: &SparseRows,
-    labels: &[bool],
+    labels: &Labels,
     seed: u64,
 ) -> Result<Vec<Synthetic>, ResampleError> {
     balance(settings, features.len(), labels, seed, |rows| SparseSpace::new(features, rows))
@@ -70,7 +73,7 @@ pub fn sparse(
 pub fn dense(
     settings: &Settings,
     points: &[Vec<f32>],
-    labels: &[bool],
+    labels: &Labels,
     seed: u64,
 ) -> Result<Vec<Synthetic>, ResampleError> {
     let expected = points.first().map_or(0, Vec::len);
@@ -83,41 +86,61 @@ pub fn dense(
 fn balance<S: Space>(
     settings: &Settings,
     rows: usize,
-    labels: &[bool],
+    labels: &Labels,
     seed: u64,
-    space_of: impl FnOnce(&[usize]) -> S,
+    space_of: impl Fn(&[usize]) -> S,
 ) -> Result<Vec<Synthetic>, ResampleError> {
     if rows != labels.len() {
         return Err(ResampleError::Lengths { rows, labels: labels.len() });
     }
-    let (aggressive, other): (Vec<_>, Vec<_>) = (0..rows).partition(|&row| labels[row]);
-    let missing = aggressive.len().abs_diff(other.len());
-    let rare = if aggressive.len() < other.len() { aggressive } else { other };
-    let mut generator = ChaCha8Rng::seed_from_u64(seed);
+    let neighbours = settings.neighbours;
     match settings.method {
-        Method::None => Ok(Vec::new()),
-        Method::Oversample => {
-            require_both_classes(labels, 1)?;
-            let copy = |_| Synthetic::copy(rare[generator.random_range(0..rare.len())]);
-            Ok((0..missing).map(copy).collect())
-        }
-        Method::Smote => {
-            let neighbours = settings.neighbours;
-            if neighbours == 0 {
-                return Err(ResampleError::NoNeighbours);
-            }
-            require_both_classes(labels, neighbours.saturating_add(1))
-                .map_err(|reason| ResampleError::TooFewForNeighbours { neighbours, reason })?;
-            smote(&space_of(&rare), &rare, missing, neighbours, &mut generator)
+        Method::None => return Ok(Vec::new()),
+        Method::Oversample => require_each_class(labels, 1)?,
+        Method::Smote if neighbours == 0 => return Err(ResampleError::NoNeighbours),
+        Method::Smote => require_each_class(labels, neighbours.saturating_add(1))
+            .map_err(|reason| ResampleError::TooFewForNeighbours { neighbours, reason })?,
+    }
+    let mut generator = ChaCha8Rng::seed_from_u64(seed);
+    let mut synthetic = Vec::new();
+    for shortfall in shortfalls(labels) {
+        let Shortfall { head, rare, missing } = &shortfall;
+        if settings.method == Method::Smote {
+            synthetic.extend(smote(&space_of(rare), &shortfall, neighbours, &mut generator)?);
+        } else {
+            let copy = |_| Synthetic::copy(rare[generator.random_range(0..rare.len())], *head);
+            synthetic.extend((0..*missing).map(copy));
         }
     }
+    Ok(synthetic)
 }
 
-/// `space` holds the rows `rare`, in that order.
+/// The rows that a head has too few of, and how many more it needs.
+struct Shortfall {
+    head: usize,
+    rare: Vec<usize>,
+    missing: usize,
+}
+
+/// A class is set against the largest class, and a label's rarer side against its other one.
+fn shortfalls(labels: &Labels) -> impl Iterator<Item = Shortfall> {
+    let counts = labels.counts(0..labels.len());
+    let largest_class = counts.iter().map(|&[_, members]| members).max().unwrap_or(0);
+    counts.into_iter().enumerate().map(move |(head, [others, members])| {
+        let (side, wanted) = match labels.task().is_classes() {
+            true => (true, largest_class),
+            false => (members < others, members.max(others)),
+        };
+        let rare = (0..labels.len()).filter(|&row| labels.holds(row, head) == Some(side));
+        let rare = Vec::from_iter(rare);
+        Shortfall { head, missing: wanted as usize - rare.len(), rare }
+    })
+}
+
+/// `space` holds the rare rows, in their order.
 fn smote(
     space: &impl Space,
-    rare: &[usize],
-    count: usize,
+    &Shortfall { head, ref rare, missing: count }: &Shortfall,
     neighbours: usize,
     generator: &mut ChaCha8Rng,
 ) -> Result<Vec<Synthetic>, ResampleError> {
@@ -133,6 +156,7 @@ fn smote(
             first: rare[point],
             second: rare[nearest[generator.random_range(0..neighbours)]],
             weight: generator.random(),
+            head,
         }));
     }
     Ok(synthetic)

@@ -14,18 +14,20 @@ impl Stored for Synthetics {
             .with_column("first", self.0.iter().map(|row| row.first as u32))
             .with_column("second", self.0.iter().map(|row| row.second as u32))
             .with_column("weight", self.0.iter().map(|row| row.weight))
+            .with_column("head", self.0.iter().map(|row| row.head as u32))
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
         let (first, second) = (table.column::<u32>("first")?, table.column::<u32>("second")?);
-        let weights = table.column::<f32>("weight")?;
+        let (weights, heads) = (table.column::<f32>("weight")?, table.column::<u32>("head")?);
         let synthetic = |(row, weight): (usize, f32)| {
             if !(0.0..=1.0).contains(&weight) {
                 return Err(TableError::Invalid(format!(
                     "its weight {weight} is not within 0 to 1"
                 )));
             }
-            Ok(Synthetic { first: first[row] as usize, second: second[row] as usize, weight })
+            let [first, second, head] = [&first, &second, &heads].map(|cells| cells[row] as usize);
+            Ok(Synthetic { first, second, weight, head })
         };
         weights.into_iter().enumerate().map(synthetic).collect::<Result<_, _>>().map(Self)
     }

@@ -1,17 +1,41 @@
 use bronca_table::SparseRows;
+use bronca_task::Labels;
 use hashbrown::{HashMap, HashSet};
 
-/// The row `(1 - weight) * first + weight * second`, which has its parents' label.
+use crate::ResampleError;
+
+/// The row `(1 - weight) * first + weight * second`, which has its parents' label for one head.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Synthetic {
     pub first: usize,
     pub second: usize,
     pub weight: f32,
+    /// The head whose classes it evens out.
+    pub head: usize,
 }
 
 impl Synthetic {
-    pub(crate) fn copy(row: usize) -> Self {
-        Self { first: row, second: row, weight: 0.0 }
+    pub(crate) fn copy(row: usize, head: usize) -> Self {
+        Self { first: row, second: row, weight: 0.0, head }
+    }
+
+    /// The labels of these rows. Among several labels a row teaches only its own head, so that it
+    /// does not unbalance the others.
+    pub fn labels(synthetic: &[Self], real: &Labels) -> Result<Labels, ResampleError> {
+        let (task, mut labels) = (real.task(), Labels::new(real.task()));
+        for (index, &Self { first, second, weight, head }) in synthetic.iter().enumerate() {
+            let is_known = first.max(second) < real.len() && head < task.width();
+            let side = |row| real.holds(row, head);
+            if !is_known || side(first).is_none() || side(first) != side(second) {
+                return Err(ResampleError::ForeignRow(index));
+            }
+            let mix = |other: usize| {
+                let (from, to) = (real.row(first)[other]?, real.row(second)[other]?);
+                (task.is_classes() || other == head).then_some(from + weight * (to - from))
+            };
+            labels.push(&Vec::from_iter((0..task.width()).map(mix)));
+        }
+        Ok(labels)
     }
 
     /// This row's entries, each column once.

@@ -1,20 +1,23 @@
+use bronca_task::{Labels, Task};
+
+/// `class` names a label or a class, or with `non-` the rows of which it does not hold.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum SplitError {
     #[error(
         "the {class} class has {count} row(s) and needs at least {minimum}: \
-         add rows of that class, or check which label means aggressive"
+         add rows of that class, or check how the labels are read"
     )]
-    TooFewRows { class: &'static str, count: usize, minimum: usize },
+    TooFewRows { class: String, count: usize, minimum: usize },
     #[error(
-        "the {class} class has {count} distinct post(s), counting duplicates and retweets once, \
-         and {folds} folds need at least {folds}: add rows of that class, or use fewer folds"
+        "the {class} class has {count} distinct post(s), counting duplicates, retweets and each \
+         group once, and {folds} folds need at least {folds}: add rows of that class, or use fewer folds"
     )]
-    TooFewForFolds { class: &'static str, count: usize, folds: usize },
+    TooFewForFolds { class: String, count: usize, folds: usize },
     #[error(
-        "the {class} class has {count} distinct post(s), counting duplicates and retweets once, \
-         and holding some out needs at least 2: add rows of that class"
+        "the {class} class has {count} distinct post(s), counting duplicates, retweets and each \
+         group once, and holding some out needs at least 2: add rows of that class"
     )]
-    TooFewToHoldOut { class: &'static str, count: usize },
+    TooFewToHoldOut { class: String, count: usize },
     #[error("cross-validation needs at least 2 folds, not {0}")]
     Folds(usize),
     #[error("the share to hold out is {0}: give one above 0 and below 1")]
@@ -23,14 +26,17 @@ pub enum SplitError {
     Lengths { labels: usize, groups: usize },
 }
 
-/// The name and count of the rarer class, from counts indexed by label.
-pub(crate) fn rarer([other, aggressive]: [usize; 2]) -> (&'static str, usize) {
-    if aggressive <= other { ("aggressive", aggressive) } else { ("non-aggressive", other) }
+/// The name and count of the rarest side of any head, from `[does not hold, holds]` for each.
+pub(crate) fn rarest(task: &Task, counts: &[[u32; 2]]) -> (String, usize) {
+    let sides = [true, false].map(|holds| (0..task.width()).map(move |head| (head, holds)));
+    let count = |&(head, holds): &(usize, bool)| counts[head][usize::from(holds)] as usize;
+    let side = sides.into_iter().flatten().min_by_key(count).expect("a task has a head");
+    (task.side(side.0, side.1), count(&side))
 }
 
-pub fn require_both_classes(labels: &[bool], minimum: usize) -> Result<(), SplitError> {
-    let aggressive = labels.iter().filter(|&&label| label).count();
-    let (class, count) = rarer([labels.len() - aggressive, aggressive]);
+/// Every head has to hold of `minimum` rows, and not to hold of as many.
+pub fn require_each_class(labels: &Labels, minimum: usize) -> Result<(), SplitError> {
+    let (class, count) = rarest(labels.task(), &labels.counts(0..labels.len()));
     if count < minimum {
         return Err(SplitError::TooFewRows { class, count, minimum });
     }

@@ -4,7 +4,9 @@ mod classes;
 mod fingerprint;
 mod folds;
 mod groups;
+mod sharing;
 
-pub use classes::{SplitError, require_both_classes};
+pub use classes::{SplitError, require_each_class};
 pub use folds::{Fold, folds, hold_out, most_folds};
 pub use groups::{Grouper, groups, renumber, unlike};
+pub use sharing::{LEAST_READABLE_GROUPS, Sharers};

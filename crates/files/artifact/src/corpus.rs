@@ -1,6 +1,7 @@
 //! The columns that follow a post through the stages.
 
 use bronca_table::{SparseRows, Table, TableError};
+use bronca_task::{Labels, Task};
 
 use crate::{Artifact, ArtifactError};
 
@@ -54,35 +55,41 @@ impl Split {
 /// What decides each row's part in training: its `label`, `group` and `split`.
 #[derive(Clone, Debug, Default)]
 pub struct Roles {
-    pub labels: Vec<Option<bool>>,
+    pub labels: Labels,
     pub groups: Vec<u32>,
     pub splits: Vec<Split>,
 }
 
-/// The labelled rows of one split. `labels` and `groups` run parallel to `rows`.
+/// The rows of one split that have any label. `labels` and `groups` run parallel to `rows`.
 #[derive(Clone, Debug, Default)]
 pub struct Labelled {
     pub rows: Vec<usize>,
-    pub labels: Vec<bool>,
+    pub labels: Labels,
     pub groups: Vec<u32>,
 }
 
 impl Roles {
+    pub fn new(task: &Task) -> Self {
+        Self { labels: Labels::new(task), ..Self::default() }
+    }
+
     pub fn read(artifact: &Artifact) -> Result<Self, ArtifactError> {
-        let mut all = Self::default();
-        for chunk in artifact.decode_chunks(&["label", "group", "split"], Self::from_columns)? {
-            all.labels.extend(chunk.labels);
+        let task = &artifact.origin().task;
+        let labels = Labels::column_names(task);
+        let columns = Vec::from_iter(labels.iter().map(String::as_str).chain(["group", "split"]));
+        let mut all = Self::new(task);
+        for chunk in artifact.decode_chunks(&columns, |table| Self::from_columns(task, table))? {
+            all.labels.append(&chunk.labels);
             all.groups.extend(chunk.groups);
             all.splits.extend(chunk.splits);
         }
         Ok(all)
     }
 
-    pub fn from_columns(table: &Table) -> Result<Self, TableError> {
-        let labels = table.column::<Option<i8>>("label")?;
+    pub fn from_columns(task: &Task, table: &Table) -> Result<Self, TableError> {
         let splits = table.texts("split")?.iter().flatten();
         Ok(Self {
-            labels: labels.into_iter().map(|label| label.map(|label| label == 1)).collect(),
+            labels: Labels::from_columns(task, table)?,
             groups: table.column("group")?,
             splits: splits.map(Split::named).collect::<Result<_, _>>()?,
         })
@@ -90,22 +97,16 @@ impl Roles {
 
     pub fn add_columns(&self, table: Table, rows: std::ops::Range<usize>) -> Table {
         let splits = self.splits[rows.clone()].iter().map(|split| split.name());
-        table
-            .with_column("label", self.labels[rows.clone()].iter().map(|label| label.map(i8::from)))
+        self.labels
+            .add_columns(table, rows.clone())
             .with_column("group", self.groups[rows].iter().copied())
             .with_texts("split", splits)
     }
 
     pub fn labelled(&self, split: Split) -> Labelled {
-        let mut chosen = Labelled::default();
-        for (row, label) in self.labels.iter().enumerate() {
-            if let Some(label) = label.filter(|_| self.splits[row] == split) {
-                chosen.rows.push(row);
-                chosen.labels.push(label);
-                chosen.groups.push(self.groups[row]);
-            }
-        }
-        chosen
+        let rows = Vec::from_iter(self.rows(split).filter(|&row| self.labels.is_labelled(row)));
+        let groups = rows.iter().map(|&row| self.groups[row]).collect();
+        Labelled { labels: self.labels.select(&rows), groups, rows }
     }
 
     /// All rows of one split, with a label or without.
@@ -115,7 +116,7 @@ impl Roles {
 
     /// The rows that have no label, and that word vectors may still learn from.
     pub fn unlabelled(&self) -> impl Iterator<Item = usize> {
-        self.rows(Split::Train).filter(|&row| self.labels[row].is_none())
+        self.rows(Split::Train).filter(|&row| !self.labels.is_labelled(row))
     }
 
     /// Makes `test` the test rows, and keeps their duplicates out of training.
@@ -139,7 +140,7 @@ impl Labelled {
     pub fn subset(&self, positions: &[usize]) -> Self {
         Self {
             rows: positions.iter().map(|&at| self.rows[at]).collect(),
-            labels: positions.iter().map(|&at| self.labels[at]).collect(),
+            labels: self.labels.select(positions),
             groups: positions.iter().map(|&at| self.groups[at]).collect(),
         }
     }

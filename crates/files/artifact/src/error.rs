@@ -32,6 +32,8 @@ pub enum ArtifactError {
     WrongKind { path: PathBuf, found: String, expected: String },
     #[error("{path} was not made from {input}, or not from this version of it: make {path} again")]
     Stale { path: PathBuf, input: PathBuf },
+    #[error("{path} was made with other word lists than this bronca's: run {stage} again")]
+    OtherLists { path: PathBuf, stage: &'static str },
     #[error("{path} is not a model folder (it has no model.parquet): make one with `bronca train`")]
     NotAModel { path: PathBuf },
 }

@@ -5,6 +5,7 @@
 mod corpus;
 mod error;
 mod metadata;
+mod migration;
 mod model_folder;
 mod pending;
 mod reader;
@@ -15,7 +16,7 @@ mod writer;
 pub use corpus::{CORPUS, COUNTS, FEATURES, Labelled, NORMALIZED, Roles, Split, WEIGHTS};
 pub use error::ArtifactError;
 pub use metadata::{FORMAT_VERSION, Origin, checksum, checksum_file};
-pub use model_folder::{CARD_FILE, MemberKind, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
+pub use model_folder::{CARD_FILE, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
 pub use pending::{FolderLock, PendingFile, discard_unfinished_and_exit, write_file};
 pub use reader::Artifact;
 pub use savepoint::Savepoint;

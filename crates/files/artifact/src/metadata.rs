@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
+use bronca_task::Task;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::ArtifactError;
 
-/// Raise this, with a migration and stored models to test it, when a table's meaning changes.
-pub const FORMAT_VERSION: u32 = 1;
+/// Raise this, with a step in `migration` and stored models to test it, when a table's meaning changes.
+pub const FORMAT_VERSION: u32 = 2;
 
 pub(crate) const FORMAT_KEY: &str = "bronca.format";
 pub(crate) const DESCRIPTION_KEY: &str = "bronca";
@@ -30,6 +31,10 @@ pub struct Origin {
     pub seed: Option<u64>,
     /// Whether the rows are the built-in sample, whose scores mean little.
     pub sample: bool,
+    /// What the rows' labels are.
+    pub task: Task,
+    /// How many rows of the corpus might be trained on, but have no label.
+    pub unlabelled: usize,
 }
 
 impl Origin {

@@ -1,6 +1,6 @@
 //! A model on disk: `model.parquet` lists the members and the checksum of every other file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,15 +13,6 @@ use crate::{Artifact, ArtifactError, Origin, PendingFile, Sealed, checksum, writ
 
 pub const RECIPE_FILE: &str = "recipe.toml";
 pub const CARD_FILE: &str = "model-card.md";
-
-/// What kind of classifier a member is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum MemberKind {
-    Svm,
-    Rnn,
-    Encoder,
-}
 
 /// Whose a file is: the whole model's, or that of the member at an index.
 #[derive(Clone, Copy)]
@@ -42,9 +33,10 @@ impl Owner {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
-    members: Vec<MemberKind>,
-    /// The model's margin is the sum of its members', each times its weight.
-    weights: Vec<f32>,
+    /// The kind of each.
+    members: Vec<String>,
+    /// By member, then by head. The model's margins are the weighted sum of its members'.
+    weights: Vec<Vec<f32>>,
     #[serde(skip)]
     checksums: BTreeMap<String, String>,
 }
@@ -86,11 +78,11 @@ impl ModelFolder {
         Ok(Self { manifest: artifact.load()?, artifact })
     }
 
-    pub fn members(&self) -> &[MemberKind] {
+    pub fn members(&self) -> &[String] {
         &self.manifest.members
     }
 
-    pub fn weights(&self) -> &[f32] {
+    pub fn weights(&self) -> &[Vec<f32>] {
         &self.manifest.weights
     }
 
@@ -113,13 +105,6 @@ impl ModelFolder {
 
     pub fn load<T: Stored>(&self, owner: Owner) -> Result<T, ArtifactError> {
         self.artifact(owner, T::KIND)?.load()
-    }
-
-    /// The kinds of a member's files.
-    fn kinds_of(&self, member: Owner) -> impl Iterator<Item = &str> {
-        let kinds = self.manifest.checksums.keys().filter_map(|name| name.split('.').nth(1));
-        let owned = kinds.filter(|kind| self.lists(&member.file_name(kind)));
-        owned.collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Whether `name` is one of this model's files.
@@ -150,13 +135,10 @@ impl ModelWriter {
         Ok(Self { target: target.to_owned(), folder, manifest: Manifest::default() })
     }
 
-    pub fn add_member(&mut self, kind: MemberKind) -> Owner {
-        self.add_weighted_member(kind, 1.0)
-    }
-
-    pub fn add_weighted_member(&mut self, kind: MemberKind, weight: f32) -> Owner {
-        self.manifest.members.push(kind);
-        self.manifest.weights.push(weight);
+    /// `weights` has one for each head.
+    pub fn add_member(&mut self, kind: &str, weights: Vec<f32>) -> Owner {
+        self.manifest.members.push(kind.to_owned());
+        self.manifest.weights.push(weights);
         Owner::Member(self.manifest.members.len() - 1)
     }
 
@@ -187,21 +169,6 @@ impl ModelWriter {
         io::copy(&mut source, &mut copy).map_err(ArtifactError::write(&self.target))?;
         copy.commit()?;
         self.manifest.checksums.insert(name, artifact.checksum().to_owned());
-        Ok(())
-    }
-
-    /// Adds a copy of each member of another model, with its weight times `weight`.
-    pub fn add_members_of(
-        &mut self,
-        other: &ModelFolder,
-        weight: f32,
-    ) -> Result<(), ArtifactError> {
-        for (index, (&kind, own)) in other.members().iter().zip(other.weights()).enumerate() {
-            let (from, to) = (Owner::Member(index), self.add_weighted_member(kind, own * weight));
-            for part in other.kinds_of(from) {
-                self.add_copy(to, &other.artifact(from, part)?)?;
-            }
-        }
         Ok(())
     }
 

@@ -11,17 +11,20 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReader
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 
 use crate::metadata::{
     BLANK_CHECKSUM, CHECKSUM_KEY, DESCRIPTION_KEY, Description, FORMAT_KEY, replace_checksum,
 };
-use crate::{ArtifactError, FORMAT_VERSION, Origin, checksum};
+use crate::{ArtifactError, FORMAT_VERSION, Origin, checksum, fingerprint, migration};
 
 /// An open artifact. Its footer has been checked; each chunk is checked before it is decoded.
 pub struct Artifact {
     path: PathBuf,
     file: File,
     parquet: ArrowReaderMetadata,
+    /// The format that it was written in.
+    format: u32,
     description: Description,
     checksum: String,
 }
@@ -43,9 +46,10 @@ impl Artifact {
             return Err(ArtifactError::Newer { path: path.to_owned(), found });
         }
         let description = serde_json::from_str(&entry(DESCRIPTION_KEY)?)
+            .and_then(|stored| serde_json::from_value(migration::description(found, stored)))
             .map_err(|error| ArtifactError::damaged(path, error))?;
         let checksum = entry(CHECKSUM_KEY)?;
-        let artifact = Self { path: path.to_owned(), file, parquet, description, checksum };
+        let artifact = Self { path: path.to_owned(), file, parquet, format: found, description, checksum };
         artifact.check_footer()?;
         Ok(artifact)
     }
@@ -87,7 +91,7 @@ impl Artifact {
         &self.checksum
     }
 
-    pub fn header<T: serde::de::DeserializeOwned>(&self) -> Result<T, ArtifactError> {
+    pub fn header<T: DeserializeOwned>(&self) -> Result<T, ArtifactError> {
         T::deserialize(&self.description.header).map_err(|error| self.damaged(error))
     }
 
@@ -103,6 +107,19 @@ impl Artifact {
             return Ok(());
         }
         Err(ArtifactError::Stale { path: self.path.clone(), input: input.path.clone() })
+    }
+
+    /// The very state that an earlier stage applied to these rows, built again from its settings.
+    pub fn rebuild<Settings: DeserializeOwned, State: Stored, E>(
+        &self,
+        stage: &'static str,
+        build: impl FnOnce(Settings) -> Result<State, E>,
+    ) -> Result<State, ArtifactError> {
+        let recorded = self.origin().inputs.get(State::KIND);
+        let state = self.origin().settings_of(stage).and_then(|settings| build(settings).ok());
+        state
+            .filter(|state| recorded == Some(&fingerprint(&state.to_table())))
+            .ok_or_else(|| ArtifactError::OtherLists { path: self.path.clone(), stage })
     }
 
     pub fn chunks(&self) -> usize {
@@ -129,8 +146,17 @@ impl Artifact {
         self.each_chunk(|index| self.decode_batches(&self.batches(index, mask.clone())?, &decode))
     }
 
+    /// A value for each row, which `decode` makes from the named columns.
+    pub fn rows<T: Send>(
+        &self,
+        columns: &[&str],
+        decode: impl Fn(&Table) -> Result<Vec<T>, TableError> + Sync,
+    ) -> Result<Vec<T>, ArtifactError> {
+        Ok(self.decode_chunks(columns, decode)?.into_iter().flatten().collect())
+    }
+
     pub fn column<T: Cell + Send>(&self, name: &str) -> Result<Vec<T>, ArtifactError> {
-        Ok(self.decode_chunks(&[name], |table| table.column(name))?.into_iter().flatten().collect())
+        self.rows(&[name], |table| table.column(name))
     }
 
     /// Hands all rows at once to `decode`.
@@ -169,8 +195,9 @@ impl Artifact {
     ) -> Result<T, ArtifactError> {
         let schema = batches.first().map_or(self.parquet.schema(), RecordBatch::schema_ref);
         let batch = concat_batches(schema, batches).map_err(|e| self.damaged(e))?;
-        decode(&Table::from_batch(self.description.header.clone(), &batch))
-            .map_err(|error| self.damaged(error))
+        let table = Table::from_batch(self.description.header.clone(), &batch);
+        let table = migration::columns(self.format, self.kind(), table);
+        table.and_then(|table| decode(&table)).map_err(|error| self.damaged(error))
     }
 
     fn batches(

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use bronca_table::Stored;
+use bronca_table::Table;
 
-use crate::{Artifact, ArtifactError, Origin, Sealed};
+use crate::{Artifact, ArtifactError, Origin, Packing, Sealed};
 
 /// The file `OUT.KIND.parquet`, valid only for a run with the same origin.
+#[derive(Clone)]
 pub struct Savepoint {
     out: PathBuf,
     origin: Origin,
@@ -23,24 +24,30 @@ impl Savepoint {
         Self { out: out.components().collect(), origin }
     }
 
-    pub fn path<T: Stored>(&self) -> PathBuf {
-        self.out.with_added_extension(T::KIND).with_added_extension("parquet")
+    /// The savepoint of one part of the same work.
+    pub fn of_part(&self, part: &str) -> Self {
+        Self { out: self.out.with_added_extension(part), origin: self.origin.clone() }
+    }
+
+    pub fn path(&self, kind: &str) -> PathBuf {
+        self.out.with_added_extension(kind).with_added_extension("parquet")
     }
 
     /// `None` if there is none, or it is damaged or another run's: the work then starts over.
-    pub fn load<T: Stored>(&self) -> Option<T> {
-        let artifact = Artifact::open_as(&self.path::<T>(), T::KIND).ok()?;
-        (*artifact.origin() == self.origin).then(|| artifact.load().ok())?
+    pub fn load(&self, kind: &str) -> Option<Table> {
+        let artifact = Artifact::open_as(&self.path(kind), kind).ok()?;
+        (*artifact.origin() == self.origin).then(|| artifact.decode(|it| Ok(it.clone())).ok())?
     }
 
-    pub fn save<T: Stored>(&self, state: &T) -> Result<(), ArtifactError> {
-        Sealed::state(&self.path::<T>(), &self.origin, state)?.commit().map(drop)
+    pub fn save(&self, kind: &str, state: &Table) -> Result<(), ArtifactError> {
+        let packing = Packing::CompressedText;
+        Sealed::table(&self.path(kind), kind, &self.origin, state, packing)?.commit().map(drop)
     }
 
     /// For when the work is finished. A file that stays behind does no harm.
-    pub fn discard<T: Stored>(&self) {
-        if Artifact::open_as(&self.path::<T>(), T::KIND).is_ok() {
-            let _ = std::fs::remove_file(self.path::<T>());
+    pub fn discard(&self, kind: &str) {
+        if Artifact::open_as(&self.path(kind), kind).is_ok() {
+            let _ = std::fs::remove_file(self.path(kind));
         }
     }
 }

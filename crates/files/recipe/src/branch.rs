@@ -24,7 +24,7 @@ impl Branch {
         }
     }
 
-    fn last_stage(self) -> &'static str {
+    pub fn last_stage(self) -> &'static str {
         self.sections().last().expect("a branch has stages")
     }
 

@@ -16,6 +16,8 @@ pub enum RecipeError {
     NoSearch { recipe: String },
     #[error("recipe {recipe}, section [{section}]: {reason}")]
     Section { recipe: String, section: String, reason: String },
+    #[error("{0} is set twice: give it one value")]
+    SetTwice(String),
     #[error("`{0}` is not SECTION.KEY=VALUE, as in train-rnn.epochs=2")]
     Setting(String),
 }

@@ -124,8 +124,21 @@ impl Recipe {
         self
     }
 
-    /// Refuses a setting that [`with`](Self::with) applied to none of `recipes`.
+    /// Whether it asks for synthetic rows.
+    pub fn balances(&self) -> bool {
+        let method = self.sections.get("balance").and_then(|section| section.get("method"));
+        method.is_some_and(|method| method.as_str() != Some("none"))
+    }
+
+    /// Refuses a setting that [`with`](Self::with) applied to none of `recipes`, or that another
+    /// one undid.
     pub fn require_taken(recipes: &[&Self], settings: &[Setting]) -> Result<(), RecipeError> {
+        for (at, key) in settings.iter().map(Setting::key).enumerate() {
+            let overlaps = |other: &[String]| other.starts_with(key) || key.starts_with(other);
+            if settings[..at].iter().map(Setting::key).any(overlaps) {
+                return Err(RecipeError::SetTwice(key.join(".")));
+            }
+        }
         let is_taken = |section: &&str| recipes.iter().any(|it| it.sections.contains_key(*section));
         let left = settings.iter().map(Setting::section).find(|section| !is_taken(section));
         let (Some(section), Some(first)) = (left, recipes.first()) else { return Ok(()) };

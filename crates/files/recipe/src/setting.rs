@@ -47,6 +47,28 @@ impl Setting {
 
     pub(crate) fn apply(&self, sections: &mut Table) {
         insert(sections, &self.path, &self.value);
+        if let Some(search) = sections.get_mut("search").and_then(Value::as_table_mut) {
+            self.pin(search);
+        }
+    }
+
+    /// Takes this key out of a search, whose winner would otherwise overrule it.
+    fn pin(&self, search: &mut Table) {
+        let section = search.get_mut("space").and_then(|space| space.get_mut(self.section()));
+        if let Some(searched) = section.and_then(Value::as_table_mut) {
+            searched.remove(&self.path[1]);
+        }
+        if self.path == ["featurize", "families"] {
+            search.remove("added_families");
+        }
+    }
+
+    /// The key that this gives a value, or values to search.
+    pub(crate) fn key(&self) -> &[String] {
+        match self.path.as_slice() {
+            [_, _, searched @ ..] if self.is_space() && !searched.is_empty() => searched,
+            path => path,
+        }
     }
 }
 

@@ -2,12 +2,12 @@
 //!
 //! A few thousand real posts show too few of the ways in which one rude word insults someone or
 //! nobody. The primer shows more. All of it is model-written and model-labelled.
+//!
+//! They teach only a label called `aggressive`. A task that has none gets no posts.
 
 use bronca_fairness::{Kind, counterexamples};
-use bronca_features::Featurizer;
-use bronca_svm::{Extra, Settings};
-use bronca_table::SparseRows;
-use bronca_text::{Normalizer, lists};
+use bronca_task::{AGGRESSIVE, Labels, Task};
+use bronca_text::lists;
 
 const FILES: [&str; 3] = [
     include_str!("../../../../data/primer/swearing.tsv"),
@@ -19,31 +19,53 @@ const FILES: [&str; 3] = [
 /// would teach the very bias that the harmless sentences are to undo.
 const ATTACK_WEIGHT: f64 = 0.25;
 
-/// Each post of the primer, and whether it is aggressive.
-pub fn posts() -> impl Iterator<Item = (&'static str, bool)> {
-    FILES.into_iter().flat_map(lists::pairs).map(|(label, text)| (text, label == "1"))
+/// Posts that are no part of the corpus. The three lists run parallel.
+#[derive(Clone)]
+pub struct ExtraPosts {
+    pub texts: Vec<String>,
+    pub labels: Labels,
+    /// What each counts for, where a post of the corpus counts for 1.
+    pub weights: Vec<f64>,
 }
 
-/// Appends to `counts` the rows of the primer and of the sentences about groups, as far as the
-/// settings ask for them, and describes those rows for [`bronca_svm::fit`]. They add no term,
-/// and move no term's weight.
-pub fn add_rows(
-    settings: &Settings,
-    normalizer: &Normalizer,
-    featurizer: &Featurizer,
-    counts: &mut SparseRows,
-) -> Vec<Extra> {
-    let sentences = if settings.counterexamples > 0.0 { counterexamples() } else { Vec::new() };
-    let about_groups = sentences.iter().map(|each| {
-        let share = if each.kind == Kind::Attack { ATTACK_WEIGHT } else { 1.0 };
-        let weight = share * settings.counterexamples;
-        (each.text.as_str(), Extra { label: each.is_aggressive(), weight })
-    });
-    let mut rows: Vec<_> = about_groups.collect();
-    if settings.primer > 0.0 {
-        rows.extend(posts().map(|(text, label)| (text, Extra { label, weight: settings.primer })));
+impl ExtraPosts {
+    pub fn none(task: &Task) -> Self {
+        Self { texts: Vec::new(), labels: Labels::new(task), weights: Vec::new() }
     }
-    let (texts, extra): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-    counts.append(featurizer.count(&Vec::from_iter(&normalizer.normalize_all(&texts))));
-    extra
+
+    /// Posts in which the same rude words insult someone or nobody.
+    pub fn primer(task: &Task) -> Self {
+        let rows = FILES.into_iter().flat_map(lists::pairs);
+        Self::on_aggression(task, rows.map(|(label, text)| (text.to_owned(), label == "1", 1.0)))
+    }
+
+    /// Sentences in which naming a group of people says nothing about the label.
+    pub fn about_groups(task: &Task) -> Self {
+        let rows = counterexamples().into_iter().map(|sentence| {
+            let weight = if sentence.kind == Kind::Attack { ATTACK_WEIGHT } else { 1.0 };
+            let is_aggressive = sentence.is_aggressive();
+            (sentence.text, is_aggressive, weight)
+        });
+        Self::on_aggression(task, rows)
+    }
+
+    fn on_aggression(task: &Task, rows: impl Iterator<Item = (String, bool, f64)>) -> Self {
+        let mut posts = Self::none(task);
+        let Some(head) = task.label_meaning(AGGRESSIVE) else { return posts };
+        let mut labels = vec![None; task.width()];
+        for (text, is_aggressive, weight) in rows {
+            labels[head] = Some(f32::from(is_aggressive));
+            posts.labels.push(&labels);
+            posts.texts.push(text);
+            posts.weights.push(weight);
+        }
+        posts
+    }
+
+    /// Adds the other's posts, each at `weight` times its own weight.
+    pub fn add(&mut self, other: Self, weight: f64) {
+        self.texts.extend(other.texts);
+        self.labels.append(&other.labels);
+        self.weights.extend(other.weights.iter().map(|own| own * weight));
+    }
 }

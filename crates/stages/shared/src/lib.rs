@@ -1,7 +1,13 @@
-//! What all of bronca's binaries share: flags, progress and exit codes.
+//! What all of bronca's binaries share: flags, reading a corpus, progress and exit codes.
+//!
+//! `make all` reruns every stage when this crate changes, so it imports no algorithm past ingest.
 
+mod console;
+mod corpus;
 mod flags;
-mod progress;
+mod source;
+mod trainer;
+mod word_sources;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -11,14 +17,16 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use bronca_artifact::Savepoint;
-use bronca_table::Stored;
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+pub use console::{Console, note};
+pub use corpus::Corpus;
 pub use flags::{Overrides, Seed, StageRecipe, recipe_help};
-pub use progress::{Progress, note};
+pub use source::{Source, TestRows, finish_reading, read_batches};
+pub use trainer::{ModelOut, SyntheticFile};
+pub use word_sources::WordSources;
 
 /// The system's allocator hands large blocks back at once, and each new one faults in page by page.
 #[global_allocator]
@@ -99,11 +107,6 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// Writes a result to standard output. Unlike `println!`, it does not panic on a closed pipe.
 pub fn print(result: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{result}")?)
-}
-
-/// Where an interrupted run of this same work stopped.
-pub fn resume<T: Stored>(savepoint: &Savepoint) -> Option<T> {
-    savepoint.load().inspect(|_| note(format!("resuming from {}", savepoint.path::<T>().display())))
 }
 
 /// Refuses an output that is one of the inputs, holds one, or lies inside an input folder.

@@ -1,4 +1,4 @@
-use bronca_metrics::{Confusion, Metric, Predictions, Scores, cuts, reliability};
+use bronca_metrics::{Confusion, Metric, Predictions, Measures, cuts, reliability};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ fn metrics_are_scikit_learns() {
     for case in cases() {
         let decisions: Vec<bool> = case.scores.iter().map(|&score| score >= 0.5).collect();
         let predictions = Predictions { probabilities: &case.scores, decisions: &decisions };
-        let scores = Scores::of(&case.labels, predictions);
+        let scores = Measures::of(&case.labels, predictions);
         let ours: Vec<f64> = Metric::ALL.into_iter().filter_map(|m| scores.get(m)).collect();
         let mut theirs = vec![case.f1, case.precision, case.recall, case.macro_f1, case.accuracy];
         theirs.extend(case.auc);
@@ -45,14 +45,14 @@ fn curves_are_scikit_learns() {
         assert_close(ours.as_flattened(), case.curve.unwrap().as_flattened());
 
         let bins = reliability(&case.labels, &case.scores, 8).into_iter();
-        let ours: Vec<_> = bins.map(|bin| [bin.aggressive_share, bin.mean_probability]).collect();
+        let ours: Vec<_> = bins.map(|bin| [bin.positive_share, bin.mean_probability]).collect();
         assert_close(ours.as_flattened(), case.reliability.unwrap().as_flattened());
     }
 }
 
 #[test]
 fn no_rows_give_zeros() {
-    let scores = Scores { confusion: Confusion::default(), auc: bronca_metrics::auc(&[], &[]) };
+    let scores = Measures { confusion: Confusion::default(), auc: bronca_metrics::auc(&[], &[]) };
     assert_eq!(Metric::ALL.map(|metric| scores.get(metric))[..5], [Some(0.0); 5]);
     assert_eq!(scores.auc, None);
 }

@@ -28,7 +28,7 @@ pub fn precision_recall(report: &Report) -> Result<Value, ReportError> {
 }
 
 pub fn calibration(report: &Report) -> Result<Value, ReportError> {
-    let point = |bin: &Bin| (bin.mean_probability, bin.aggressive_share);
+    let point = |bin: &Bin| (bin.mean_probability, bin.positive_share);
     let mut marks = vec![Mark::Guide([(0.0, 0.0), (1.0, 1.0)])];
     for (place, standing) in report.standings.iter().enumerate().rev() {
         let bins = reliability(&report.labels, &standing.system.probabilities, CALIBRATION_BINS);

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use bronca_artifact::{Roles, Split};
 use bronca_input::{Labels, PostReader, Posts, ReadOptions};
 use bronca_split::Grouper;
-use bronca_stage::note;
+
+use crate::note;
 
 const SAMPLE: &[u8] = include_bytes!("../../../../sample/posts.tsv");
 

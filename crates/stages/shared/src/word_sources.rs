@@ -1,29 +1,26 @@
 //! Where word vectors come from: a file of them, or more text to train them on.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bronca_artifact::{Origin, checksum_file};
 use bronca_input::{Labels, PostReader, ReadOptions};
-use bronca_vectors::WordVectors;
 
 const GIVEN_VECTORS: &str = "given-vectors";
 const UNLABELLED: &str = "unlabelled";
 
 #[derive(clap::Args)]
-pub struct VectorSources {
+pub struct WordSources {
     /// Posts without labels, for word vectors to train on or a teacher to score; may be repeated
     #[arg(long, value_name = "FILE")]
     unlabelled: Vec<PathBuf>,
 
     /// Word vectors in fastText's .vec or .bin format, instead of training any
     #[arg(long, value_name = "FILE", conflicts_with = "unlabelled")]
-    vectors: Option<PathBuf>,
+    pub vectors: Option<PathBuf>,
 }
 
-impl VectorSources {
+impl WordSources {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.unlabelled.iter().chain(&self.vectors).map(PathBuf::as_path)
     }
@@ -42,21 +39,11 @@ impl VectorSources {
         input.starts_with(GIVEN_VECTORS) || input.starts_with(UNLABELLED)
     }
 
-    pub fn read_vectors(&self) -> Result<Option<WordVectors>> {
-        let Some(path) = &self.vectors else { return Ok(None) };
-        let unreadable = || format!("cannot read word vectors from {}", path.display());
-        let file = File::open(path).with_context(unreadable)?;
-        let mut vectors = bronca_vectors::read(BufReader::new(file)).with_context(unreadable)?;
-        // Published vectors keep the accents that Galileo's cleaning strips.
-        vectors.add_aliases(bronca_text::strip_accents);
-        Ok(Some(vectors))
-    }
-
     pub fn read_unlabelled(&self) -> Result<Vec<String>> {
         let mut texts = Vec::new();
         for path in &self.unlabelled {
             let reader = PostReader::open(path, &ReadOptions::default(), Labels::Ignored)?;
-            bronca_stage_ingest::read_batches(reader, |posts| {
+            crate::read_batches(reader, |posts| {
                 texts.extend(posts.texts.iter().flatten().map(str::to_owned));
                 Ok(())
             })?;

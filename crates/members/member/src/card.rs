@@ -1,0 +1,88 @@
+//! What people are told of a model: its data, its validation scores and its limits.
+
+use bronca_metrics::{HeadResults, calibration_error};
+
+use crate::Trained;
+
+/// Goes with every score of a model that learned from the built-in sample.
+pub const SAMPLE_CAVEAT: &str = "this model learned from the built-in, model-written sample: \
+    its scores show only that the pipeline works, and it does far worse on real tweets than one \
+    trained on a real corpus";
+
+/// How one head did on the held-out posts.
+struct Validation<'a> {
+    head: &'a str,
+    posts: usize,
+    threshold: f64,
+    precision: f64,
+    recall: f64,
+    f1: f64,
+    auc: f64,
+    error: f64,
+}
+
+fn validations(Trained { calibration, .. }: &Trained) -> Vec<Validation<'_>> {
+    let (labels, scores) = calibration.held_out();
+    let validation = |(head, results): (usize, HeadResults)| {
+        let measures = results.measures();
+        Validation {
+            head: &labels.task().heads()[head],
+            posts: results.labels.len(),
+            threshold: calibration.curves()[head].threshold(),
+            precision: measures.confusion.precision(),
+            recall: measures.confusion.recall(),
+            f1: measures.confusion.f1(),
+            auc: measures.auc.expect("a calibration has every class"),
+            error: calibration_error(&results.labels, &results.probabilities),
+        }
+    };
+    HeadResults::of(labels, &scores).into_iter().enumerate().map(validation).collect()
+}
+
+fn macro_f1(validations: &[Validation]) -> Option<String> {
+    let mean = validations.iter().map(|it| it.f1).sum::<f64>() / validations.len() as f64;
+    (validations.len() > 1).then(|| format!("Macro F1 is {mean:.3}."))
+}
+
+/// A line for each head.
+pub fn summary(trained: &Trained) -> String {
+    let validations = validations(trained);
+    let line = |Validation { head, posts, precision, recall, f1, auc, .. }: &Validation| {
+        format!(
+            "{head}, on {posts} held-out posts: \
+             precision {precision:.3}  recall {recall:.3}  F1 {f1:.3}  AUC {auc:.3}"
+        )
+    };
+    Vec::from_iter(validations.iter().map(line).chain(macro_f1(&validations))).join("\n")
+}
+
+pub fn card(trained: &Trained) -> String {
+    let Trained { labels, origin, .. } = trained;
+    let counts = labels.task().heads().iter().zip(labels.counts(0..labels.len()));
+    let counts = counts.map(|(head, [others, members])| {
+        let (labelled, share) = (members + others, f64::from(members) / f64::from(members + others));
+        format!("| `{head}` | {labelled} | {members} | {:.1}% |\n", 100.0 * share)
+    });
+    let validations = validations(trained);
+    let scores = validations.iter().map(|validation| {
+        let &Validation { head, posts, threshold, precision, recall, f1, auc, error } = validation;
+        let figures = [threshold, precision, recall, f1, auc, error].map(|it| format!("{it:.3}"));
+        format!("| `{head}` | {posts} | {} |\n", figures.join(" | "))
+    });
+    let inputs = origin.inputs.iter().map(|(name, hash)| format!("- {name}: `{hash}`\n"));
+    let paragraph = |text: Option<String>| text.map_or(String::new(), |text| format!("\n{text}\n"));
+    format!(
+        include_str!("card.md"),
+        version = env!("CARGO_PKG_VERSION"),
+        what = if labels.task().is_classes() { "class" } else { "label" },
+        caveat = paragraph(origin.sample.then(|| format!("**Note: {SAMPLE_CAVEAT}.**"))),
+        posts = labels.len(),
+        unlabelled = origin.unlabelled,
+        counts = counts.collect::<String>(),
+        inputs = inputs.collect::<String>(),
+        scores = scores.collect::<String>(),
+        macro_f1 = paragraph(macro_f1(&validations)),
+        seed = origin.seed.unwrap_or_default(),
+        settings = toml::to_string(&origin.settings).expect("settings come from recipes"),
+    )
+}
