@@ -6,7 +6,7 @@
 use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
-use bronca_input::{Format, InputError, Labels, PostReader, ReadOptions};
+use bronca_input::{Format, InputError, LabelNeed, PostReader, ReadOptions};
 use libfuzzer_sys::fuzz_target;
 use tempfile::TempDir;
 
@@ -40,7 +40,7 @@ fn read(choice: u8, content: &[u8]) -> Result<(), InputError> {
         positive: flag(6).then(|| "1".to_owned()).into_iter().collect(),
         ..ReadOptions::default()
     };
-    let mut reader = PostReader::open(&path, &options, Labels::IfPresent)?;
+    let mut reader = PostReader::open(&path, &options, LabelNeed::IfPresent)?;
     let columns = reader.empty_batch().others.schema();
     for posts in &mut reader {
         let posts = posts?;

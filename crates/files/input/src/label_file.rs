@@ -7,8 +7,8 @@ use arrow_array::builder::StringBuilder;
 
 use crate::error::{Place, Problem};
 use crate::names;
-use crate::origin::Origin;
 use crate::rows::Position;
+use crate::supply::Supply;
 use crate::text::Text;
 
 pub struct LabelFile {
@@ -22,13 +22,13 @@ pub struct LabelFile {
 
 impl LabelFile {
     pub fn open(path: &Path) -> Result<Self, Problem> {
-        let origin = Origin::at(path);
-        let name = origin.name();
-        Self::read_from(&origin).map_err(|problem| problem.in_file(&name))
+        let supply = Supply::at(path);
+        let name = supply.name();
+        Self::read_from(&supply).map_err(|problem| problem.in_file(&name))
     }
 
-    fn read_from(origin: &Origin) -> Result<Self, Problem> {
-        let mut text = Text::open(origin.open()?.stream, None)?;
+    fn read_from(supply: &Supply) -> Result<Self, Problem> {
+        let mut text = Text::open(supply.open()?.stream, None)?;
         let mut head = text.head();
         let first = String::from_utf8_lossy(head.next_line()?.map_or(b"", |(_, line)| line));
         // `agresivo` is a usual name for the column, but here it is the first label.
@@ -36,7 +36,7 @@ impl LabelFile {
         if has_header {
             text.next_line()?;
         }
-        Ok(Self { name: origin.name(), text, has_header, labels_read: 0, last_filled: 0 })
+        Ok(Self { name: supply.name(), text, has_header, labels_read: 0, last_filled: 0 })
     }
 
     pub fn place_of(&self, position: Position) -> Place {

@@ -12,15 +12,15 @@ mod labels;
 pub mod limits;
 mod names;
 mod options;
-mod origin;
 mod posts;
 mod reader;
 mod rows;
 mod skipped;
+mod supply;
 mod text;
 
 pub use error::{InputError, Problem};
 pub use names::SCORE_COLUMNS;
-pub use options::{Format, Labels, ReadOptions};
+pub use options::{Format, LabelNeed, ReadOptions};
 pub use posts::{Posts, holds_json};
 pub use reader::PostReader;

@@ -59,7 +59,7 @@ pub enum Format {
 
 /// What the caller needs of a file's labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Labels {
+pub enum LabelNeed {
     /// Training: a file without labels is an error.
     Required,
     /// Ingesting: labels may be absent, but those that are there must be clear.

@@ -8,6 +8,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, BooleanArray, RecordBatch, RecordBatchOptions, StringArray};
 use arrow_schema::{DataType, Field, Schema};
 use arrow_select::filter::{filter, filter_record_batch};
+use bronca_task::{Labels, Task};
 
 /// Arrow's own mark for a column of strings that are JSON.
 pub(crate) const JSON_MARK: (&str, &str) = ("ARROW:extension:name", "arrow.json");
@@ -23,8 +24,7 @@ pub struct Posts {
     pub ids: StringArray,
     /// Without nulls.
     pub texts: StringArray,
-    /// One for each post; true is aggressive.
-    pub labels: Vec<Option<bool>>,
+    pub labels: Labels,
     /// Every other column of the input, the label's too, as read.
     pub others: RecordBatch,
 }
@@ -37,7 +37,12 @@ impl Posts {
         let others = RecordBatch::try_new_with_options(Arc::new(Schema::empty()), vec![], &options)
             .expect("a table without columns can have any length");
         let ids = numbers_as_ids(1..=rows as u64);
-        Self { ids, texts: StringArray::from(texts), labels: vec![None; rows], others }
+        Self {
+            ids,
+            texts: StringArray::from(texts),
+            labels: Labels::unlabelled(&Task::default(), rows),
+            others,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -68,11 +73,11 @@ impl Posts {
         assert_eq!(keep.len(), self.len(), "{FITS}");
         let mask = BooleanArray::from(keep.to_vec());
         let strings = |column| filter(column, &mask).expect(FITS).as_string::<i32>().clone();
-        let labels = self.labels.iter().zip(keep).filter(|(_, keep)| **keep);
+        let rows = Vec::from_iter((0..keep.len()).filter(|&row| keep[row]));
         Self {
             ids: strings(&self.ids),
             texts: strings(&self.texts),
-            labels: labels.map(|(label, _)| *label).collect(),
+            labels: self.labels.select(&rows),
             others: filter_record_batch(&self.others, &mask).expect(FITS),
         }
     }

@@ -9,11 +9,11 @@ use crate::columns::{Chooser, strings};
 use crate::error::{InputError, Place, Problem, excerpt};
 use crate::label_file::LabelFile;
 use crate::labels::LabelParser;
-use crate::options::{Labels, ReadOptions};
-use crate::origin::Origin;
+use crate::options::{LabelNeed, ReadOptions};
 use crate::posts::{Posts, numbers_as_ids};
 use crate::rows::{Position, Rows, Source, with_column};
 use crate::skipped::SkippedRows;
+use crate::supply::Supply;
 use crate::{formats, limits};
 
 enum LabelSource {
@@ -47,9 +47,9 @@ pub struct PostReader {
 
 impl PostReader {
     /// Opens a file, a folder of Parquet parts, or standard input for `-`.
-    pub fn open(path: &Path, options: &ReadOptions, labels: Labels) -> Result<Self, InputError> {
-        let origin = Origin::at(path);
-        Self::new(&origin, options, labels).map_err(|error| InputError::new(&origin.name(), error))
+    pub fn open(path: &Path, options: &ReadOptions, labels: LabelNeed) -> Result<Self, InputError> {
+        let supply = Supply::at(path);
+        Self::new(&supply, options, labels).map_err(|error| InputError::new(&supply.name(), error))
     }
 
     /// Reads bytes as if they were a file called `name`.
@@ -57,26 +57,26 @@ impl PostReader {
         name: &str,
         bytes: &'static [u8],
         options: &ReadOptions,
-        labels: Labels,
+        labels: LabelNeed,
     ) -> Result<Self, InputError> {
-        let origin = Origin::Memory { name: name.to_owned(), bytes };
-        Self::new(&origin, options, labels).map_err(|error| InputError::new(name, error))
+        let supply = Supply::Memory { name: name.to_owned(), bytes };
+        Self::new(&supply, options, labels).map_err(|error| InputError::new(name, error))
     }
 
-    fn new(origin: &Origin, options: &ReadOptions, wanted: Labels) -> Result<Self, Problem> {
-        let skipped = options.skip_bad_rows.then(|| SkippedRows::new(origin, options));
-        let mut source = formats::open(origin, options)?;
+    fn new(supply: &Supply, options: &ReadOptions, wanted: LabelNeed) -> Result<Self, Problem> {
+        let skipped = options.skip_bad_rows.then(|| SkippedRows::new(supply, options));
+        let mut source = formats::open(supply, options)?;
         let first = source.next_rows()?;
         let chooser = Chooser::new(&first.table, options);
         let text = chooser.text()?;
-        let needs_labels = wanted == Labels::Required || !options.positive.is_empty();
+        let needs_labels = wanted == LabelNeed::Required || !options.positive.is_empty();
         let labels_matter = needs_labels
-            || wanted == Labels::Optional
+            || wanted == LabelNeed::Optional
             || options.labels.is_some()
             || options.label_column.is_some();
         let mut remarks = Vec::new();
         let labels = match (&options.labels, wanted) {
-            (_, Labels::Ignored) => LabelSource::None,
+            (_, LabelNeed::Ignored) => LabelSource::None,
             (Some(path), _) => LabelSource::File(LabelFile::open(path)?),
             (None, _) => match chooser.label(text) {
                 Ok(Some(column)) => LabelSource::Column(column),
@@ -90,7 +90,7 @@ impl PostReader {
             },
         };
         let mut reader = Self {
-            name: origin.name(),
+            name: supply.name(),
             source,
             shape: RecordBatch::new_empty(first.table.schema()),
             text,
@@ -159,7 +159,7 @@ impl PostReader {
         remarks.chain(skipped).map(|remark| format!("{}: {remark}", self.name)).collect()
     }
 
-    /// Under [`Labels::IfPresent`] this turns false if a later label is unclear, and the labels
+    /// Under [`LabelNeed::IfPresent`] this turns false if a later label is unclear, and the labels
     /// already given should then be disregarded: ask again after the last batch.
     pub fn has_labels(&self) -> bool {
         !matches!(self.labels, LabelSource::None)
@@ -238,6 +238,8 @@ impl PostReader {
                 others = with_column(&others, "label", Arc::new(values))?;
             }
         }
+        let (parsed, mut labels) = (labels, bronca_task::Labels::default());
+        parsed.into_iter().for_each(|label| labels.push(&[label.map(f32::from)]));
         Ok(Posts { ids, texts, labels, others })
     }
 

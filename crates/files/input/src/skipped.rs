@@ -9,8 +9,8 @@ use bronca_artifact::PendingFile;
 
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::origin::Origin;
 use crate::rows::BadRow;
+use crate::supply::Supply;
 
 /// How each of our lines starts.
 const OPENING: &[u8] = b"{\"skipped\":";
@@ -32,15 +32,15 @@ pub struct SkippedRows {
 }
 
 impl SkippedRows {
-    pub fn new(origin: &Origin, options: &ReadOptions) -> Result<Self, Problem> {
-        let beside_input = || match origin.path().filter(|_| origin.can_reopen()) {
+    pub fn new(supply: &Supply, options: &ReadOptions) -> Result<Self, Problem> {
+        let beside_input = || match supply.path().filter(|_| supply.can_reopen()) {
             Some(input) => input.with_added_extension("skipped.jsonl"),
             None => PathBuf::from("skipped.jsonl"),
         };
         let path = options.skipped_file.clone().unwrap_or_else(beside_input);
-        let skipped = Self { path, count: 0, input: origin.name(), file: None };
+        let skipped = Self { path, count: 0, input: supply.name(), file: None };
         if let Ok(existing) = skipped.path.canonicalize() {
-            let mut inputs = origin.path().into_iter().chain(options.labels.as_deref());
+            let mut inputs = supply.path().into_iter().chain(options.labels.as_deref());
             if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
                 return Err(skipped.problem("that is an input"));
             }

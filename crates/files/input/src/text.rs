@@ -9,7 +9,7 @@ use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::error::{Place, Problem};
 use crate::limits;
-use crate::origin::Stream;
+use crate::supply::Stream;
 
 /// How much is read at a time, and so how much a file's layout is judged by.
 const CHUNK: usize = 256 << 10;

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use bronca_artifact::{Artifact, ArtifactError, CORPUS, Roles, fingerprint};
-use bronca_input::Labels;
+use bronca_input::LabelNeed;
 use bronca_table::Table;
 
 use crate::{Source, TestRows};
@@ -17,7 +17,7 @@ impl Corpus {
     /// Reads a user's labelled file, exactly as the stage would.
     pub fn ingest(source: &Source, tests: &TestRows, seed: u64) -> Result<Self> {
         let mut corpus = Self::default();
-        corpus.roles = source.read(Labels::Required, tests, seed, |posts| {
+        corpus.roles = source.read(LabelNeed::Required, tests, seed, |posts| {
             corpus.ids.extend(posts.ids.iter().flatten().map(str::to_owned));
             corpus.texts.extend(posts.texts.iter().flatten().map(str::to_owned));
             Ok(())
@@ -39,7 +39,7 @@ impl Corpus {
 
     pub fn load(artifact: &Artifact) -> Result<Self, ArtifactError> {
         artifact.decode(|table| {
-            let roles = Roles::from_columns(table)?;
+            let roles = Roles::from_columns(&artifact.origin().task, table)?;
             Ok(Self { ids: table.column("id")?, texts: table.column("text")?, roles })
         })
     }

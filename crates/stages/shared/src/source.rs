@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bronca_artifact::{Roles, Split};
-use bronca_input::{Labels, PostReader, Posts, ReadOptions};
+use bronca_input::{LabelNeed, PostReader, Posts, ReadOptions};
 use bronca_split::Grouper;
 
 use crate::note;
@@ -64,7 +64,7 @@ impl Source {
     /// Hands every batch of the corpus, then of the test file, to `keep`.
     pub fn read(
         &self,
-        labels: Labels,
+        labels: LabelNeed,
         tests: &TestRows,
         seed: u64,
         mut keep: impl FnMut(&Posts) -> Result<()> + Send,
@@ -74,7 +74,7 @@ impl Source {
         let mut read_all = |reader| {
             read_batches(reader, |posts| {
                 grouper.extend(&posts.texts.iter().flatten().collect::<Vec<_>>());
-                roles.labels.extend(&posts.labels);
+                roles.labels.append(&posts.labels);
                 keep(posts)
             })
         };
@@ -88,7 +88,7 @@ impl Source {
             let skipped = self.options.skipped_file.as_deref().map(beside_for_test);
             let labels = tests.test_labels.clone();
             let options = ReadOptions { labels, skipped_file: skipped, ..self.options.clone() };
-            read_all(PostReader::open(path, &options, Labels::Required)?)?;
+            read_all(PostReader::open(path, &options, LabelNeed::Required)?)?;
         }
 
         roles.groups = grouper.finish();

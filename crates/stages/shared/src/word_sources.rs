@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bronca_artifact::{Origin, checksum_file};
-use bronca_input::{Labels, PostReader, ReadOptions};
+use bronca_input::{LabelNeed, PostReader, ReadOptions};
 
 const GIVEN_VECTORS: &str = "given-vectors";
 const UNLABELLED: &str = "unlabelled";
@@ -42,7 +42,7 @@ impl WordSources {
     pub fn read_unlabelled(&self) -> Result<Vec<String>> {
         let mut texts = Vec::new();
         for path in &self.unlabelled {
-            let reader = PostReader::open(path, &ReadOptions::default(), Labels::Ignored)?;
+            let reader = PostReader::open(path, &ReadOptions::default(), LabelNeed::Ignored)?;
             crate::read_batches(reader, |posts| {
                 texts.extend(posts.texts.iter().flatten().map(str::to_owned));
                 Ok(())

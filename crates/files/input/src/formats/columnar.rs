@@ -19,8 +19,8 @@ use percent_encoding::percent_decode_str;
 
 use crate::error::{Place, Problem, decode};
 use crate::limits;
-use crate::origin::Origin;
 use crate::rows::{Position, Rows, Source, with_column};
+use crate::supply::Supply;
 
 type Batches = Box<dyn RecordBatchReader + Send>;
 
@@ -79,7 +79,7 @@ impl Part {
     }
 
     fn in_folder(folder: &Path, path: &Path) -> Result<Self, Problem> {
-        let kind = Kind::of(&Origin::at(path).open()?.magic);
+        let kind = Kind::of(&Supply::at(path).open()?.magic);
         let kind = kind.ok_or_else(|| Problem::damaged("part", "it is not Parquet or Arrow"))?;
         let mut part = Self::open(File::open(path)?, kind)?;
         let inside = path.parent().and_then(|parent| parent.strip_prefix(folder).ok());

@@ -10,8 +10,8 @@ mod workbook;
 use crate::error::Problem;
 use crate::limits;
 use crate::options::{Format, ReadOptions};
-use crate::origin::Origin;
 use crate::rows::Source;
+use crate::supply::Supply;
 use crate::text::Text;
 
 use columnar::Columnar;
@@ -24,22 +24,22 @@ use workbook::Workbook;
 const BINARY_EXTENSIONS: [&str; 8] =
     ["arrow", "feather", "ipc", "ods", "parquet", "xls", "xlsm", "xlsx"];
 
-pub fn open(origin: &Origin, options: &ReadOptions) -> Result<Box<dyn Source>, Problem> {
-    if let Some(folder) = origin.path().filter(|path| path.is_dir()) {
+pub fn open(supply: &Supply, options: &ReadOptions) -> Result<Box<dyn Source>, Problem> {
+    if let Some(folder) = supply.path().filter(|path| path.is_dir()) {
         return Ok(Box::new(Columnar::folder(folder)?));
     }
-    let opened = origin.open()?;
+    let opened = supply.open()?;
     if let Some(kind) = columnar::Kind::of(&opened.magic) {
-        return Ok(Box::new(Columnar::file(origin.seekable(opened, u64::MAX)?, kind)?));
+        return Ok(Box::new(Columnar::file(supply.seekable(opened, u64::MAX)?, kind)?));
     }
     if let Some(container) = workbook::Container::of(&opened.magic) {
-        let file = origin.seekable(opened, limits::WORKBOOK_BYTES as u64 + 1)?;
+        let file = supply.seekable(opened, limits::WORKBOOK_BYTES as u64 + 1)?;
         return Ok(Box::new(Workbook::open(file, container, options)?));
     }
     let text = Text::open(opened.stream, options.encoding.as_deref())?;
     let format = match options.format {
         Some(format) => format,
-        None => detect(&origin.extension(), &text, options)?,
+        None => detect(&supply.extension(), &text, options)?,
     };
     // An empty file has no header to find columns in, and no posts.
     if format != Format::Lines && text.rest().trim_ascii().is_empty() {
@@ -48,7 +48,7 @@ pub fn open(origin: &Origin, options: &ReadOptions) -> Result<Box<dyn Source>, P
     Ok(match format {
         Format::Lines => Box::new(Lines::plain(text)),
         Format::Fasttext => Box::new(Lines::fasttext(text)),
-        Format::Json => Box::new(Json::open(origin, text, options)?),
+        Format::Json => Box::new(Json::open(supply, text, options)?),
         Format::Csv | Format::Tsv => {
             let dialect = Dialect::detect(&text, options)?;
             Box::new(Delimited::new(text, dialect))

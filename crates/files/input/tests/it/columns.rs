@@ -1,6 +1,6 @@
 //! Columns are found by name, and doubt is an error that lists the choices.
 
-use bronca_input::Labels;
+use bronca_input::LabelNeed;
 
 use crate::support::*;
 
@@ -44,7 +44,7 @@ fn values_settle_what_names_do_not() {
 fn our_own_verdict_is_never_taken_for_a_label() {
     let scores = "id,text,probability,aggressive,tweet\n1,vete,0.9,true,otro\n";
     assert_eq!(read("scores.csv", scores).labels(), [None]);
-    assert_says(try_read("scores.csv", scores, &[], Labels::Required), &["--label-column"]);
+    assert_says(try_read("scores.csv", scores, &[], LabelNeed::Required), &["--label-column"]);
     let asked = read_with("scores.csv", scores, &["--label-column", "aggressive"]);
     assert_eq!(asked.rows(), [row("1", "vete", true)]);
 }

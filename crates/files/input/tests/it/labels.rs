@@ -1,6 +1,6 @@
 //! Which class is the aggressive one is never guessed.
 
-use bronca_input::Labels;
+use bronca_input::LabelNeed;
 
 use crate::support::*;
 
@@ -71,18 +71,18 @@ fn a_positive_value_that_never_occurs_is_an_error() {
 fn unclear_labels_that_nobody_asked_for_do_not_stop_scoring() {
     for clear in [0, 40_000] {
         let content = format!("text,category\n{}gol,deportes\n", "hola,1\n".repeat(clear));
-        let read = try_read("posts.csv", &content, &[], Labels::IfPresent).unwrap();
+        let read = try_read("posts.csv", &content, &[], LabelNeed::IfPresent).unwrap();
         assert_eq!(read.other("category").len(), clear + 1);
         assert!(!read.has_labels && read.remarks.contains("--positive"));
         let asked = ["--label-column", "category"];
-        assert_says(try_read("posts.csv", content, &asked, Labels::IfPresent), &["deportes"]);
+        assert_says(try_read("posts.csv", content, &asked, LabelNeed::IfPresent), &["deportes"]);
     }
 }
 
 #[test]
 fn each_policy_on_missing_and_unwanted_labels() {
-    assert_says(try_read("posts.txt", "hola\n", &[], Labels::Required), &["--labels FILE"]);
-    assert!(!try_read("posts.txt", "hola\n", &[], Labels::Optional).unwrap().has_labels);
-    let ignored = try_read("posts.csv", labelled(&["1", "7"]), &[], Labels::Ignored).unwrap();
+    assert_says(try_read("posts.txt", "hola\n", &[], LabelNeed::Required), &["--labels FILE"]);
+    assert!(!try_read("posts.txt", "hola\n", &[], LabelNeed::Optional).unwrap().has_labels);
+    let ignored = try_read("posts.csv", labelled(&["1", "7"]), &[], LabelNeed::Ignored).unwrap();
     assert_eq!(ignored.labels(), [None, None]);
 }

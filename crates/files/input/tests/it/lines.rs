@@ -1,6 +1,6 @@
 //! One post a line, label files and fastText.
 
-use bronca_input::{Labels, PostReader};
+use bronca_input::{LabelNeed, PostReader};
 
 use crate::support::*;
 
@@ -50,7 +50,7 @@ fn with_labels(
     let folder = Folder::new();
     let labels = folder.write("labels.txt", labels);
     let flags = [&["--labels", labels.to_str().unwrap()], flags].concat();
-    read_path(&folder.write("posts.txt", posts), &flags, Labels::Required)
+    read_path(&folder.write("posts.txt", posts), &flags, LabelNeed::Required)
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn empty_posts_are_counted() {
 fn bytes_in_memory_read_like_a_file() {
     let bytes = b"{\"text\":\"vete\",\"klass\":1}\n{\"text\":\"hola\",\"klass\":0}";
     let mut reader =
-        PostReader::from_bytes("sample", bytes, &options(&[]), Labels::Required).unwrap();
+        PostReader::from_bytes("sample", bytes, &options(&[]), LabelNeed::Required).unwrap();
     let posts = reader.next().unwrap().unwrap().filter(&[false, true]);
     assert_eq!((posts.ids.value(0), posts.texts.value(0)), ("2", "hola"));
     assert_eq!((posts.labels, posts.others.num_rows()), (vec![Some(false)], 1));

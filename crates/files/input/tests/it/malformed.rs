@@ -1,6 +1,6 @@
 //! A malformed row stops the run and is named, or is skipped and kept.
 
-use bronca_input::Labels;
+use bronca_input::LabelNeed;
 
 use crate::support::*;
 
@@ -32,7 +32,7 @@ fn skipping_keeps_it_with_its_reason_and_moves_no_id() {
         let path = folder.write(name, content);
         // The second run replaces the first one's file of skipped rows.
         for _ in 0..2 {
-            let read = read_path(&path, &["--skip-bad-rows"], Labels::Optional).unwrap();
+            let read = read_path(&path, &["--skip-bad-rows"], LabelNeed::Optional).unwrap();
             assert_eq!(read.texts(), ["uno", "tres"], "{content}");
             assert_eq!((read.ids(), read.skipped), (vec!["1".into(), "3".into()], 1));
             assert!(read.remarks.contains("skipped.jsonl"));
@@ -70,7 +70,7 @@ fn skipped_rows_replace_no_input_and_no_other_file() {
     for target in [&input, &folder.write("notes.txt", "mis notas de ayer")] {
         let before = std::fs::read(target).unwrap();
         let flags = ["--skip-bad-rows", "--skipped-file", target.to_str().unwrap()];
-        assert_says(read_path(&input, &flags, Labels::Optional), &["--skipped-file"]);
+        assert_says(read_path(&input, &flags, LabelNeed::Optional), &["--skipped-file"]);
         assert_eq!(std::fs::read(target).unwrap(), before);
     }
 }
@@ -90,5 +90,8 @@ fn a_cut_file_is_refused() {
 
 #[test]
 fn a_missing_file_is_named() {
-    assert_says(read_path(&Folder::new().path("nada.csv"), &[], Labels::Optional), &["nada.csv"]);
+    assert_says(
+        read_path(&Folder::new().path("nada.csv"), &[], LabelNeed::Optional),
+        &["nada.csv"],
+    );
 }

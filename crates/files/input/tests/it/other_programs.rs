@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bronca_input::Labels;
+use bronca_input::LabelNeed;
 
 use crate::support::*;
 
@@ -13,7 +13,7 @@ fn each_gives_the_clean_rows() {
     assert_eq!(paths.len(), 20);
     for path in paths {
         let read =
-            read_path(&path, &[], Labels::Required).unwrap_or_else(|error| panic!("{error}"));
+            read_path(&path, &[], LabelNeed::Required).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(read.rows(), clean_rows(), "{}", path.display());
         if path.is_file() {
             let piped = read_piped(gzip(fs::read(&path).unwrap()));
@@ -29,14 +29,14 @@ fn a_folder_named_key_equals_value_is_a_column() {
         fs::create_dir(folder.path(partition)).unwrap();
         fs::copy(fixture("duckdb.parquet"), folder.path(partition).join("0.parquet")).unwrap();
     }
-    let read = read_path(&folder.path(""), &[], Labels::Required).unwrap();
+    let read = read_path(&folder.path(""), &[], LabelNeed::Required).unwrap();
     assert_eq!(read.other("estado"), [["Jalisco"; 6], ["Nuevo León"; 6]].concat());
 }
 
 #[test]
 fn a_part_that_does_not_belong_is_named() {
     let folder = Folder::new();
-    let read = || read_path(&folder.path(""), &[], Labels::Required);
+    let read = || read_path(&folder.path(""), &[], LabelNeed::Required);
     assert_says(read(), &["no Parquet or Arrow parts"]);
     fs::copy(fixture("duckdb.parquet"), folder.path("a.parquet")).unwrap();
     fs::copy(fixture("polars.parquet"), folder.path("b.parquet")).unwrap();

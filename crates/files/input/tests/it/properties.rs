@@ -1,6 +1,6 @@
 //! Seeded properties: what a library wrote is read back, and no bytes cause a panic.
 
-use bronca_input::Labels;
+use bronca_input::LabelNeed;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -73,7 +73,7 @@ proptest! {
         let line = format!(r#"{{"text": "{}" ,"x":{}}}"#, string.concat(), other.concat());
         let expected = serde_json::from_str::<Value>(&line).ok();
         let expected = expected.map(|object| vec![object["text"].as_str().unwrap().to_owned()]);
-        let read = try_read("a.jsonl", &line, &[], Labels::Ignored);
+        let read = try_read("a.jsonl", &line, &[], LabelNeed::Ignored);
         prop_assert_eq!(read.ok().map(|read| read.texts()), expected, "{}", line);
     }
 
@@ -88,7 +88,7 @@ proptest! {
     fn no_bytes_cause_a_panic(start in text(40), noise in vec(any::<u8>(), 0..6), end in text(20)) {
         let content = [start.as_bytes(), &noise, end.as_bytes()].concat();
         for name in ["a.txt", "a.csv", "a.json"] {
-            if let Err(error) = try_read(name, &content, &["--skip-bad-rows"], Labels::IfPresent) {
+            if let Err(error) = try_read(name, &content, &["--skip-bad-rows"], LabelNeed::IfPresent) {
                 prop_assert!(error.to_string().contains(name));
             }
         }

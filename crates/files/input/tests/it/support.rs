@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use arrow_array::cast::AsArray;
-use bronca_input::{InputError, Labels, PostReader, Posts, ReadOptions};
+use bronca_input::{InputError, LabelNeed, PostReader, Posts, ReadOptions};
 use clap::Parser;
 
 /// Id, text and label.
@@ -59,7 +59,7 @@ pub fn options(flags: &[&str]) -> ReadOptions {
     Command::parse_from(["bronca"].iter().chain(flags)).options
 }
 
-pub fn read_path(path: &Path, flags: &[&str], labels: Labels) -> Result<Read, InputError> {
+pub fn read_path(path: &Path, flags: &[&str], labels: LabelNeed) -> Result<Read, InputError> {
     let mut reader = PostReader::open(path, &options(flags), labels)?;
     let batches: Vec<Posts> = reader.by_ref().collect::<Result<_, _>>()?;
     for posts in &batches {
@@ -92,14 +92,14 @@ pub fn try_read(
     name: &str,
     content: impl AsRef<[u8]>,
     flags: &[&str],
-    labels: Labels,
+    labels: LabelNeed,
 ) -> Result<Read, InputError> {
     read_path(&Folder::new().write(name, content), flags, labels)
 }
 
 #[track_caller]
 pub fn read_with(name: &str, content: impl AsRef<[u8]>, flags: &[&str]) -> Read {
-    match try_read(name, content, flags, Labels::Optional) {
+    match try_read(name, content, flags, LabelNeed::Optional) {
         Ok(read) => read,
         Err(error) => panic!("{error}"),
     }
@@ -124,7 +124,7 @@ pub fn assert_says(result: Result<Read, InputError>, parts: &[&str]) {
 /// The message must name the file too.
 #[track_caller]
 pub fn assert_refused(name: &str, content: impl AsRef<[u8]>, flags: &[&str], parts: &[&str]) {
-    assert_says(try_read(name, content, flags, Labels::Optional), &[&[name], parts].concat());
+    assert_says(try_read(name, content, flags, LabelNeed::Optional), &[&[name], parts].concat());
 }
 
 pub fn fixture(name: &str) -> PathBuf {
@@ -172,7 +172,7 @@ pub fn read_piped(content: Vec<u8>) -> Read {
     let (source, mut sink) = std::io::pipe().unwrap();
     let writer = std::thread::spawn(move || sink.write_all(&content).unwrap());
     let path = PathBuf::from(format!("/dev/fd/{}", source.as_raw_fd()));
-    let read = read_path(&path, &[], Labels::Optional).unwrap();
+    let read = read_path(&path, &[], LabelNeed::Optional).unwrap();
     writer.join().unwrap();
     read
 }

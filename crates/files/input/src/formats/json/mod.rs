@@ -17,8 +17,8 @@ pub use values::is_evident;
 
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::origin::{Origin, spool};
 use crate::rows::{Rows, RowsBuilder, Source};
+use crate::supply::{Supply, spool};
 use crate::text::Text;
 use object::{Fault, Object};
 use survey::Keys;
@@ -33,11 +33,11 @@ pub struct Json {
 }
 
 impl Json {
-    pub fn open(origin: &Origin, text: Text, options: &ReadOptions) -> Result<Self, Problem> {
+    pub fn open(supply: &Supply, text: Text, options: &ReadOptions) -> Result<Self, Problem> {
         let encoding = options.encoding.as_deref();
-        let (keys, text) = if origin.can_reopen() {
+        let (keys, text) = if supply.can_reopen() {
             let keys = Keys::survey(Values::new(text), options)?;
-            (keys, Text::open(origin.open()?.stream, encoding)?)
+            (keys, Text::open(supply.open()?.stream, encoding)?)
         } else {
             // The copy is decoded already, unless all that was seen of it is ASCII.
             let encoding = text.is_decoded().then_some("utf-8");

@@ -8,13 +8,13 @@ use flate2::read::MultiGzDecoder;
 
 pub type Stream = Box<dyn Read + Send>;
 
-pub enum Origin {
+pub enum Supply {
     StandardInput,
     Path(PathBuf),
     Memory { name: String, bytes: &'static [u8] },
 }
 
-/// An origin's content, with gzip undone.
+/// A supply's content, with gzip undone.
 pub struct Opened {
     pub stream: Stream,
     /// The first bytes of `stream`, which still holds them.
@@ -22,7 +22,7 @@ pub struct Opened {
     gzipped: bool,
 }
 
-impl Origin {
+impl Supply {
     pub fn at(path: &Path) -> Self {
         if path == Path::new("-") { Self::StandardInput } else { Self::Path(path.to_owned()) }
     }
