@@ -53,7 +53,7 @@ extern "C" __global__ void adam_step(Batch batch, Adam adam, const float* parts,
     for (int i = threadIdx.x; i < gridDim.x; i += THREADS) squares += parts[i];
     float clip = fminf(1, adam.clip_norm / (sqrtf(block_sum(squares, by_warp)) + 1e-6f));
 
-    Step step = *batch.step;
+    StepScalars step = *batch.step;
     auto update = [&](float gradient, float& m, float& v, float& w) {
         float g = gradient * clip;
         m = adam.beta1 * m + (1 - adam.beta1) * g;

@@ -26,7 +26,7 @@ struct Token {
     float weight;
 };
 
-struct Step {
+struct StepScalars {
     unsigned noise;
     float step_size, variance_correction, statistics_rate;
 };
@@ -35,8 +35,10 @@ struct Step {
 // zeros up to the capacity, and `starts` with N up to one position past it.
 struct Batch {
     const int* text_count;
-    const Step* step;
-    const int *lengths, *labels, *starts;
+    const StepScalars* step;
+    const int* lengths;
+    const float* targets;  // [B, O]
+    const int* starts;
     const Token* tokens;
 
     __device__ int texts() const { return *text_count; }

@@ -18,7 +18,7 @@ impl Token {
 /// The numbers that depend on the step counter `t`, which starts at 1. Scoring reads none of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub struct Step {
+pub struct StepScalars {
     /// Seeds this step's dropout masks.
     pub noise: u32,
     /// `learning_rate / (1 - beta1^t)`.
@@ -37,22 +37,22 @@ pub struct Step {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PackedBatch {
     lengths: Vec<u32>,
-    labels: Vec<u32>,
+    targets: Vec<f32>,
     starts: Vec<u32>,
     tokens: Vec<Token>,
-    step: Step,
+    step: StepScalars,
 }
 
 impl PackedBatch {
     /// `token(b, t)` gives token `t` of text `b`. Panics unless `lengths` never rises.
     pub fn new(
         lengths: Vec<u32>,
-        labels: Vec<u32>,
-        step: Step,
+        targets: Vec<f32>,
+        step: StepScalars,
         mut token: impl FnMut(usize, usize) -> Token,
     ) -> Self {
         assert!(lengths.is_sorted_by(|a, b| a >= b), "texts must come longest first");
-        assert_eq!(lengths.len(), labels.len(), "each text needs a label");
+        assert!(targets.len().is_multiple_of(lengths.len()), "each text needs as many targets");
         let mut starts = vec![0];
         let mut tokens = Vec::new();
         for position in 0..lengths[0] {
@@ -60,7 +60,7 @@ impl PackedBatch {
             tokens.extend((0..texts).map(|text| token(text, position as usize)));
             starts.push(tokens.len() as u32);
         }
-        Self { lengths, labels, starts, tokens, step }
+        Self { lengths, targets, starts, tokens, step }
     }
 
     /// One for each text.
@@ -68,9 +68,14 @@ impl PackedBatch {
         &self.lengths
     }
 
-    /// Each text's class. Only the loss reads them.
-    pub fn labels(&self) -> &[u32] {
-        &self.labels
+    /// Text by text, one for each logit. Only the loss reads them, so scoring needs none.
+    pub fn targets(&self) -> &[f32] {
+        &self.targets
+    }
+
+    pub fn targets_of(&self, text: usize) -> &[f32] {
+        let each = self.targets.len() / self.texts();
+        &self.targets[text * each..][..each]
     }
 
     /// One more than the longest text has tokens. The last is the number of tokens.
@@ -82,7 +87,7 @@ impl PackedBatch {
         &self.tokens
     }
 
-    pub fn step(&self) -> Step {
+    pub fn step(&self) -> StepScalars {
         self.step
     }
 

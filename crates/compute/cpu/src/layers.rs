@@ -5,6 +5,8 @@
 //!
 //! A back end may round the operands of products to 16 bits, and in scoring to 8. It sums in 32.
 
+use crate::Heads;
+
 /// A layer, which reads one matrix and writes another.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LayerSpec {
@@ -20,13 +22,11 @@ pub enum LayerSpec {
         columns: usize,
         dropout: Dropout,
     },
-    /// Logits `[B, classes]` to each text's loss `[B, 1]`: `-log softmax(x[b])[label[b]]`.
+    /// Logits `[B, heads.logits()]` to each text's [`Heads::loss`] against its targets, `[B, 1]`.
     ///
     /// Backward starts the chain, so the output has no gradient. It sets the input's to that of
-    /// the mean loss, `(softmax(x[b]) - one_hot(label[b])) / B`.
-    SoftmaxLoss {
-        classes: usize,
-    },
+    /// the mean loss, as [`Heads::gradient`] does.
+    SoftmaxLoss(Heads),
 }
 
 /// Frozen word vectors `[words, dimensions]` to `[N, dimensions]`. Backward does nothing.

@@ -5,16 +5,17 @@
 mod backend;
 mod batch;
 mod cpu;
+mod heads;
 mod layers;
 mod storage;
 
 pub use backend::{Backend, Layer};
-pub use batch::{PackedBatch, Step, Token};
+pub use batch::{PackedBatch, StepScalars, Token};
 pub use cpu::transformer::{
-    Part, TensorSpec, TransformerScorer, TransformerShape, TransformerTrainer, Tuning,
-    logistic_loss,
+    Part, StepSettings, TensorSpec, TransformerScorer, TransformerShape, TransformerTrainer,
 };
 pub use cpu::{Cpu, Limit};
+pub use heads::Heads;
 pub use layers::{
     BatchNorm, Cell, Convolution, Dense, Direction, Dropout, Embedding, LayerSpec, Pooling,
     Recurrence,

@@ -6,11 +6,12 @@ pub enum Mode {
     Scoring,
 }
 
-/// The largest batch: so many texts, each of up to so many tokens. Neither is zero.
+/// The largest batch: so many texts, each of up to so many tokens and targets. None is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
     pub texts: usize,
     pub length: usize,
+    pub targets: usize,
 }
 
 impl Capacity {
@@ -69,7 +70,7 @@ pub enum Slot {
 /// w = w - step_size m / (sqrt(v) * variance_correction + epsilon)
 /// ```
 ///
-/// `step_size` and `variance_correction` come from the batch's [`Step`](crate::Step).
+/// `step_size` and `variance_correction` come from the batch's [`StepScalars`](crate::StepScalars).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Adam {
     pub beta1: f32,

@@ -17,16 +17,16 @@ const LENGTHS: usize = 6;
 const WORDS_PER_TOKEN: usize = 3;
 
 struct Layout {
-    labels: usize,
+    targets: usize,
     starts: usize,
     tokens: usize,
 }
 
 impl Layout {
     fn new(capacity: Capacity) -> Self {
-        let labels = LENGTHS + capacity.texts;
-        let starts = labels + capacity.texts;
-        Self { labels, starts, tokens: starts + capacity.length + 2 }
+        let targets = LENGTHS + capacity.texts;
+        let starts = targets + capacity.texts * capacity.targets;
+        Self { targets, starts, tokens: starts + capacity.length + 2 }
     }
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct BatchView {
     text_count: Pointer<u32>,
     step: Pointer<u32>,
     lengths: Pointer<u32>,
-    labels: Pointer<u32>,
+    targets: Pointer<u32>,
     starts: Pointer<u32>,
     tokens: Pointer<u32>,
 }
@@ -63,8 +63,9 @@ impl Batch {
     }
 
     pub(crate) fn upload(&mut self, packed: &PackedBatch) -> Result<(), CudaError> {
-        let Capacity { texts, length } = self.capacity;
+        let Capacity { texts, length, targets } = self.capacity;
         assert!(packed.texts() <= texts && packed.positions() <= length, "the batch is too large");
+        assert!(packed.targets().len() <= texts * targets, "the batch has too many targets");
         let (layout, step) = (Layout::new(self.capacity), packed.step());
         let token_count = packed.tokens().len() as u32;
 
@@ -72,8 +73,8 @@ impl Batch {
         let rates = [step.step_size, step.variance_correction, step.statistics_rate];
         words.extend(rates.map(f32::to_bits));
         words.extend(packed.lengths());
-        words.resize(layout.labels, 0);
-        words.extend(packed.labels());
+        words.resize(layout.targets, 0);
+        words.extend(packed.targets().iter().map(|target| target.to_bits()));
         words.resize(layout.starts, 0);
         words.extend(packed.starts());
         words.resize(layout.tokens, token_count);
@@ -93,7 +94,7 @@ impl Batch {
             text_count: self.words.at(TEXT_COUNT, 1),
             step: self.words.at(STEP, LENGTHS - STEP),
             lengths: self.words.at(LENGTHS, self.capacity.texts),
-            labels: self.words.at(layout.labels, self.capacity.texts),
+            targets: self.words.at(layout.targets, layout.starts - layout.targets),
             starts: self.words.at(layout.starts, self.capacity.length + 2),
             tokens: self.words.at(layout.tokens, WORDS_PER_TOKEN * self.capacity.tokens()),
         }

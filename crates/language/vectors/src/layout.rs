@@ -4,8 +4,9 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Sequences;
+use crate::keys::{bucket_key, fingerprint_key, is_word};
 use crate::limits::MAX_DIMENSIONS;
-use crate::subwords::{Subwords, bucket_key, is_word};
+use crate::subwords::Subwords;
 
 /// All that is needed, besides the rows, to give any word a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +30,11 @@ impl Layout {
         if !is_word(word) {
             return Ok(vector);
         }
-        if let Some(own) = row(word)? {
+        let own = match row(word)? {
+            None => row(&fingerprint_key(word))?,
+            spelled_out => spelled_out,
+        };
+        if let Some(own) = own {
             add_scaled(&mut vector, 1.0, own);
         } else if let Some(subwords) = self.subwords {
             let mut buckets = subwords.buckets_of(word);

@@ -41,13 +41,3 @@ fn extend_hash(hash: u32, character: char) -> u32 {
     let bytes = character.encode_utf8(&mut buffer).bytes();
     bytes.fold(hash, |hash, byte| (hash ^ byte as i8 as u32).wrapping_mul(FNV_PRIME))
 }
-
-/// Buckets share a table with words, under a leading space, which no word has.
-pub(crate) fn bucket_key(bucket: u32) -> String {
-    format!(" {bucket}")
-}
-
-/// Whether a key can be a word's, rather than a bucket's.
-pub(crate) fn is_word(key: &str) -> bool {
-    !key.is_empty() && !key.starts_with(' ')
-}

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 
 use rayon::prelude::*;
 
+use crate::keys::is_word;
 use crate::layout::Layout;
-use crate::subwords::is_word;
 
 /// Vectors for words and, if the layout has subwords, for their buckets.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +37,7 @@ impl WordVectors {
     }
 
     /// Each word's final vector and each subword bucket's, sorted by the key's bytes.
-    /// A bucket's key is a space and its number.
+    /// A bucket's key is a space and its number, and a rare word's is a space, `#` and its hash.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (&str, &[f32])> {
         self.entries.iter().map(|entry| (&*entry.key, self.values_of(entry)))
     }

@@ -6,14 +6,12 @@
 //! ```
 
 use bronca_compute::{
-    BatchNorm, Cell, Convolution, Dense, Direction, Dropout, Embedding, LayerSpec, Pooling,
+    BatchNorm, Cell, Convolution, Dense, Direction, Dropout, Embedding, Heads, LayerSpec, Pooling,
     Recurrence, Role,
 };
 
 use crate::initial::Initial;
 use crate::{Architecture, SecondBranch};
-
-pub const CLASSES: usize = 2;
 
 /// Keras's default.
 const BATCH_NORM_EPSILON: f32 = 1e-3;
@@ -67,7 +65,7 @@ pub struct Blueprint {
 
 impl Blueprint {
     pub fn new(architecture: &Architecture, rates: DropoutRates) -> Self {
-        let Architecture { dimensions, units, dense_units, .. } = *architecture;
+        let Architecture { dimensions, units, dense_units, heads, .. } = *architecture;
         let mut plan = Self::default();
         plan.matrix(Each::Word, dimensions, false);
         let dropout = Dropout { rate: rates.spatial, stream: 0 };
@@ -86,14 +84,14 @@ impl Blueprint {
         let dropout = Dropout { rate: rates.hidden, stream: 1 };
         let spec = LayerSpec::Dropout { columns: dense_units, dropout };
         let dropped = plan.layer(normalised, spec, Each::Text, dense_units);
-        plan.dense("output", dropped, CLASSES, false);
+        plan.dense("output", dropped, heads.logits(), false);
         plan
     }
 
-    pub fn with_loss(mut self) -> Self {
+    pub fn with_loss(mut self, heads: Heads) -> Self {
         let logits = self.matrices.len() - 1;
         let losses = self.matrix(Each::Text, 1, false);
-        self.connect(logits, LayerSpec::SoftmaxLoss { classes: CLASSES }, losses);
+        self.connect(logits, LayerSpec::SoftmaxLoss(heads), losses);
         self
     }
 

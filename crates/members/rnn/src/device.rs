@@ -1,49 +1,11 @@
 //! Choosing where the networks run.
 
-use std::fmt;
-use std::str::FromStr;
-
 use bronca_compute::{Backend, Cpu};
 use bronca_cuda::Cuda;
+use bronca_device::DeviceChoice;
+use bronca_task::{Observer, Unobserved};
 
 use crate::{NetworkError, self_check};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DeviceChoice {
-    /// A card if there is one that passes its check, and otherwise the CPU.
-    #[default]
-    Auto,
-    Cpu,
-    Cuda,
-}
-
-impl DeviceChoice {
-    /// With no network to run, `auto` spends no time on waking a card.
-    pub fn given(self, runs_network: bool) -> Self {
-        if self == Self::Auto && !runs_network { Self::Cpu } else { self }
-    }
-}
-
-impl FromStr for DeviceChoice {
-    type Err = NetworkError;
-
-    fn from_str(name: &str) -> Result<Self, NetworkError> {
-        let named = [Self::Auto, Self::Cpu, Self::Cuda]
-            .into_iter()
-            .find(|choice| choice.to_string() == name);
-        named.ok_or_else(|| NetworkError::UnknownDevice(name.to_owned()))
-    }
-}
-
-impl fmt::Display for DeviceChoice {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Auto => "auto",
-            Self::Cpu => "cpu",
-            Self::Cuda => "cuda",
-        })
-    }
-}
 
 #[derive(Clone)]
 pub enum Processor {
@@ -54,26 +16,29 @@ pub enum Processor {
 #[derive(Clone)]
 pub struct Device {
     processor: Processor,
-    remark: Option<String>,
 }
 
 impl Device {
     /// A card is trusted only after a small training step on it agrees with the CPU.
     pub fn select(choice: DeviceChoice) -> Result<Self, NetworkError> {
-        let cpu = Processor::Cpu(Cpu::from_environment()?);
+        Self::select_for(choice, &Unobserved)
+    }
+
+    /// Also tells why a card that is present is not used, and how to mend that.
+    pub fn select_for(choice: DeviceChoice, observer: &dyn Observer) -> Result<Self, NetworkError> {
+        let cpu = Self { processor: Processor::Cpu(Cpu::from_environment()?) };
         if choice == DeviceChoice::Cpu {
-            return Ok(Self { processor: cpu, remark: None });
+            return Ok(cpu);
         }
         let card = match Cuda::open() {
-            Err(error) if choice == DeviceChoice::Auto && !error.card_present() => {
-                return Ok(Self { processor: cpu, remark: None });
-            }
+            Err(error) if choice == DeviceChoice::Auto && !error.card_present() => return Ok(cpu),
             opened => opened.map_err(NetworkError::from),
         };
         match card.and_then(|cuda| self_check::check(&cuda).map(|_| cuda)) {
-            Ok(cuda) => Ok(Self { processor: Processor::Cuda(cuda), remark: None }),
+            Ok(cuda) => Ok(Self { processor: Processor::Cuda(cuda) }),
             Err(error) if choice == DeviceChoice::Auto => {
-                Ok(Self { processor: cpu, remark: Some(format!("the card is not used: {error}")) })
+                observer.note(&format!("the card is not used: {error}"));
+                Ok(cpu)
             }
             Err(error) => Err(error),
         }
@@ -84,11 +49,6 @@ impl Device {
             Processor::Cpu(cpu) => cpu.describe(),
             Processor::Cuda(cuda) => cuda.describe(),
         }
-    }
-
-    /// Why a card that is present was not used, and how to mend that.
-    pub fn remark(&self) -> Option<&str> {
-        self.remark.as_deref()
     }
 
     pub(crate) fn processor(&self) -> &Processor {

@@ -15,8 +15,8 @@ pub enum NetworkError {
         "there are {texts} texts, {labels} labels and {groups} groups: give one of each for every row"
     )]
     Lengths { texts: usize, labels: usize, groups: usize },
-    #[error("synthetic row {0} does not lie between two rows of one class: run `balance` again")]
-    Synthetic(usize),
+    #[error(transparent)]
+    Synthetic(#[from] bronca_resample::ResampleError),
     #[error("no validation rows can be held out: {0}")]
     Split(#[from] bronca_split::SplitError),
     #[error(transparent)]
@@ -30,10 +30,6 @@ pub enum NetworkError {
     Score(usize),
     #[error("{0}")]
     Tensors(String),
-    #[error("the checkpoint comes from other data, settings or seed: delete it to start afresh")]
-    ForeignCheckpoint,
-    #[error("there is no device `{0}`: choose auto, cpu or cuda")]
-    UnknownDevice(String),
     #[error(transparent)]
     Cuda(#[from] bronca_cuda::CudaError),
     #[error(
@@ -44,5 +40,5 @@ pub enum NetworkError {
     #[error(transparent)]
     Compute(#[from] bronca_compute::ComputeError),
     #[error(transparent)]
-    Observer(Box<dyn std::error::Error + Send + Sync>),
+    Stopped(bronca_task::Failure),
 }

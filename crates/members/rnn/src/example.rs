@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use bronca_compute::{PackedBatch, Step, Token};
+use bronca_compute::{Heads, PackedBatch, StepScalars, Token};
 
 use crate::{NetworkError, Sequences};
 
@@ -11,20 +11,26 @@ pub struct Example<'a> {
     words: &'a [u32],
     lighter: &'a [u32],
     lighter_weight: f32,
-    label: bool,
+    /// Its row of `Labels`, or nothing for a text that is only scored.
+    labels: &'a [Option<f32>],
 }
 
 impl<'a> Example<'a> {
-    pub fn real(words: &'a [u32], label: bool) -> Self {
-        Self { words, lighter: &[], lighter_weight: 0.0, label }
+    pub fn real(words: &'a [u32], labels: &'a [Option<f32>]) -> Self {
+        Self { words, lighter: &[], lighter_weight: 0.0, labels }
     }
 
     /// `(1 - weight) * first + weight * second`, position by position.
-    pub fn mixed(first: &'a [u32], second: &'a [u32], weight: f32, label: bool) -> Self {
+    pub fn mixed(
+        first: &'a [u32],
+        second: &'a [u32],
+        weight: f32,
+        labels: &'a [Option<f32>],
+    ) -> Self {
         if weight <= 0.5 {
-            Self { words: first, lighter: second, lighter_weight: weight, label }
+            Self { words: first, lighter: second, lighter_weight: weight, labels }
         } else {
-            Self { words: second, lighter: first, lighter_weight: 1.0 - weight, label }
+            Self { words: second, lighter: first, lighter_weight: 1.0 - weight, labels }
         }
     }
 
@@ -36,13 +42,18 @@ impl<'a> Example<'a> {
 }
 
 /// Cuts the examples at `max_tokens` and packs them. Those of one length keep their order.
-pub fn pack(examples: &[Example], max_tokens: usize, step: Step) -> PackedBatch {
+pub fn pack(
+    examples: &[Example],
+    max_tokens: usize,
+    heads: Heads,
+    step: StepScalars,
+) -> PackedBatch {
     let length = |example: &Example| example.words.len().min(max_tokens) as u32;
     let mut sorted = examples.to_vec();
     sorted.sort_by_key(|example| Reverse(length(example)));
     let lengths = sorted.iter().map(length).collect();
-    let labels = sorted.iter().map(|example| u32::from(example.label)).collect();
-    PackedBatch::new(lengths, labels, step, |text, position| sorted[text].token(position))
+    let targets = sorted.iter().flat_map(|example| heads.targets(example.labels)).collect();
+    PackedBatch::new(lengths, targets, step, |text, position| sorted[text].token(position))
 }
 
 /// Makes sure that a network reading `dimensions` finds a vector for every word.

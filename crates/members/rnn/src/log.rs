@@ -1,4 +1,8 @@
-use bronca_metrics::Confusion;
+use std::fmt;
+
+use bronca_compute::Heads;
+use bronca_metrics::Confusions;
+use bronca_task::{Labels, Margins};
 use serde::{Deserialize, Serialize};
 
 /// What one pass over the training rows reached.
@@ -9,15 +13,31 @@ pub struct Epoch {
     /// The mean over the training rows, with dropout, as the weights moved.
     pub loss: f64,
     pub validation_loss: f64,
-    /// Of the aggressive class, calling a positive margin aggressive.
+    /// The heads' mean, taking each label with a positive margin, or the class with the highest.
     pub validation_f1: f64,
 }
 
 impl Epoch {
-    pub(crate) fn new(epoch: usize, loss: f64, margins: &[f32], labels: &[bool]) -> Self {
-        let predicted: Vec<_> = margins.iter().map(|&margin| margin > 0.0).collect();
-        let validation_loss = bronca_compute::logistic_loss(margins, labels);
-        Self { epoch, loss, validation_loss, validation_f1: Confusion::of(labels, &predicted).f1() }
+    pub(crate) fn new(epoch: usize, loss: f64, margins: &Margins, labels: &Labels) -> Self {
+        let heads = Heads::of(labels.task());
+        let mut confusions = Confusions::new(heads.count());
+        confusions.add(labels, |row, head| match heads {
+            Heads::Labels(_) => margins[(row, head)] > 0.0,
+            Heads::Classes(_) => margins.row(row).iter().all(|&it| it <= margins[(row, head)]),
+        });
+        let validation_loss = heads.mean_loss(margins, labels);
+        Self { epoch, loss, validation_loss, validation_f1: confusions.mean_f1() }
+    }
+}
+
+impl fmt::Display for Epoch {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { epoch, loss, validation_loss, validation_f1 } = self;
+        write!(
+            formatter,
+            "epoch {epoch}: loss {loss:.4}, validation loss {validation_loss:.4}, \
+             validation F1 {validation_f1:.4}"
+        )
     }
 }
 

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use bronca_compute::{
-    Adam, Backend, Capacity, ComputeError, Layer, MatrixSpec, Mode, PackedBatch, Step,
+    Adam, Backend, Capacity, ComputeError, Heads, Layer, MatrixSpec, Mode, PackedBatch, StepScalars,
 };
+use bronca_task::Margins;
 
-use crate::blueprint::{Blueprint, CLASSES, DropoutRates, Each, VECTORS};
+use crate::blueprint::{Blueprint, DropoutRates, Each, VECTORS};
 use crate::example::{Example, pack};
 use crate::{Architecture, Sequences};
 
@@ -27,6 +28,7 @@ struct Wired<B> {
 pub struct Pass<B: Backend> {
     backend: B,
     capacity: Capacity,
+    heads: Heads,
     batch: B::Batch,
     matrices: Vec<B::Matrix>,
     layers: Vec<Wired<B>>,
@@ -41,23 +43,23 @@ impl<B: Backend + Clone> Pass<B> {
         rates: DropoutRates,
         texts: usize,
     ) -> Result<Self, ComputeError> {
-        let capacity = Capacity { texts, length: architecture.max_tokens };
-        let blueprint = Blueprint::new(architecture, rates).with_loss();
-        Self::new(backend, &blueprint, capacity, Mode::Training)
+        let blueprint = Blueprint::new(architecture, rates).with_loss(architecture.heads);
+        Self::new(backend, architecture, &blueprint, texts, Mode::Training)
     }
 
     pub fn for_scoring(backend: &B, architecture: &Architecture) -> Result<Self, ComputeError> {
-        let capacity = Capacity { texts: SCORED_TEXTS, length: architecture.max_tokens };
         let blueprint = Blueprint::new(architecture, DropoutRates::default());
-        Self::new(backend, &blueprint, capacity, Mode::Scoring)
+        Self::new(backend, architecture, &blueprint, SCORED_TEXTS, Mode::Scoring)
     }
 
     fn new(
         backend: &B,
+        &Architecture { max_tokens, heads, .. }: &Architecture,
         blueprint: &Blueprint,
-        capacity: Capacity,
+        texts: usize,
         mode: Mode,
     ) -> Result<Self, ComputeError> {
+        let capacity = Capacity { texts, length: max_tokens, targets: heads.logits() };
         let mut matrices = Vec::new();
         for plan in &blueprint.matrices {
             let rows = match plan.each {
@@ -76,6 +78,7 @@ impl<B: Backend + Clone> Pass<B> {
         Ok(Self {
             backend: backend.clone(),
             capacity,
+            heads,
             batch: backend.batch(capacity)?,
             matrices,
             layers,
@@ -104,9 +107,9 @@ impl<B: Backend + Clone> Pass<B> {
         parameters: &mut B::Parameters,
         adam: &Adam,
         examples: &[Example],
-        step: Step,
+        step: StepScalars,
     ) -> Result<Vec<f32>, ComputeError> {
-        self.upload(&pack(examples, self.capacity.length, step))?;
+        self.upload(&pack(examples, self.capacity.length, self.heads, step))?;
         let Self { backend, batch, matrices, layers, recording, .. } = self;
         backend.replay(recording, || {
             forward(layers, matrices, batch, parameters)?;
@@ -119,30 +122,31 @@ impl<B: Backend + Clone> Pass<B> {
         self.result(examples.len())
     }
 
-    /// Each text's logit of being aggressive, less that of not being so.
     pub fn margins(
         &mut self,
         parameters: &B::Parameters,
         texts: &[&[u32]],
-    ) -> Result<Vec<f32>, ComputeError> {
-        let max_tokens = self.capacity.length;
+    ) -> Result<Margins, ComputeError> {
+        let (max_tokens, heads) = (self.capacity.length, self.heads);
         let length = |text: usize| texts[text].len().min(max_tokens);
         // Texts of like length fill every position of a batch.
         let mut order: Vec<usize> = (0..texts.len()).collect();
         order.sort_by_key(|&text| Reverse(length(text)));
 
-        let mut margins = vec![0.0; texts.len()];
+        let mut margins = Margins::zeros((texts.len(), heads.count()));
         let mut waiting = order.as_slice();
         while let Some(&longest) = waiting.first() {
             let count = (SCORED_TOKENS / length(longest).max(1)).clamp(1, SCORED_TEXTS);
             let (chosen, rest) = waiting.split_at(count.min(waiting.len()));
             let examples: Vec<_> =
-                chosen.iter().map(|&text| Example::real(texts[text], false)).collect();
-            self.upload(&pack(&examples, max_tokens, Step::default()))?;
+                chosen.iter().map(|&text| Example::real(texts[text], &[])).collect();
+            self.upload(&pack(&examples, max_tokens, heads, StepScalars::default()))?;
             let Self { backend, batch, matrices, layers, recording, .. } = self;
             backend.replay(recording, || forward(layers, matrices, batch, parameters))?;
-            for (&text, logits) in chosen.iter().zip(self.result(chosen.len())?.chunks(CLASSES)) {
-                margins[text] = logits[1] - logits[0];
+            let logits = self.result(chosen.len())?;
+            for (&text, logits) in chosen.iter().zip(logits.chunks(heads.logits())) {
+                let row = margins.row_mut(text).into_iter();
+                row.zip(heads.margins(logits)).for_each(|(cell, margin)| *cell = margin);
             }
             waiting = rest;
         }

@@ -1,98 +1,23 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use bronca_member::Scorer;
+use bronca_task::{Failure, Margins};
+use bronca_text::Normalizer;
 
-use bronca_compute::{Backend, ComputeError, Mode};
+use crate::{NetworkScorer, Vectors};
 
-use crate::device::Processor;
-use crate::example::check_sequences;
-use crate::pass::Pass;
-use crate::{Architecture, Device, Network, NetworkError, Sequences};
-
-/// A trained network, packed for one device. Threads may share it.
-pub struct Scorer {
-    dimensions: usize,
-    loaded: Box<dyn Margins>,
-    /// A card has one stream, so its callers take turns.
-    turn: Option<Mutex<()>>,
+/// From raw text to margins. The network reads a text's first `max_tokens` tokens.
+pub struct RnnScorer {
+    pub normalizer: Normalizer,
+    pub vectors: Vectors,
+    pub network: NetworkScorer,
 }
 
-impl Scorer {
-    pub fn new(network: Network, device: &Device) -> Result<Self, NetworkError> {
-        Self::of(&network, device)
+impl Scorer for RnnScorer {
+    fn normalizer(&self) -> &Normalizer {
+        &self.normalizer
     }
 
-    pub(crate) fn of(network: &Network, device: &Device) -> Result<Self, NetworkError> {
-        match device.processor() {
-            Processor::Cpu(cpu) => Self::on(cpu, network),
-            Processor::Cuda(cuda) => {
-                Ok(Self { turn: Some(Mutex::default()), ..Self::on(cuda, network)? })
-            }
-        }
-    }
-
-    /// A scorer on a back end of your choice.
-    pub fn on<B: Backend + Clone>(backend: &B, network: &Network) -> Result<Self, NetworkError> {
-        let loaded = Loaded {
-            backend: backend.clone(),
-            architecture: network.architecture(),
-            parameters: backend.parameters(network.tensors(), Mode::Scoring)?,
-            idle: Mutex::default(),
-        };
-        Ok(Self {
-            dimensions: network.architecture().dimensions,
-            loaded: Box::new(loaded),
-            turn: None,
-        })
-    }
-
-    /// Each text's logit of being aggressive less that of not being so. No bit of it depends on
-    /// the other texts or on the thread count.
-    pub fn margins(&self, sequences: &Sequences) -> Result<Vec<f32>, NetworkError> {
-        check_sequences(sequences, self.dimensions)?;
-        let texts: Vec<_> = sequences.texts.iter().map(Vec::as_slice).collect();
-        self.margins_of(sequences, &texts)
-    }
-
-    pub(crate) fn margins_of(
-        &self,
-        sequences: &Sequences,
-        texts: &[&[u32]],
-    ) -> Result<Vec<f32>, NetworkError> {
-        let _turn = self.turn.as_ref().map(lock);
-        let margins = self.loaded.margins(sequences, texts)?;
-        match margins.iter().position(|margin| !margin.is_finite()) {
-            Some(text) => Err(NetworkError::Score(text)),
-            None => Ok(margins),
-        }
-    }
-}
-
-trait Margins: Send + Sync {
-    fn margins(&self, sequences: &Sequences, texts: &[&[u32]]) -> Result<Vec<f32>, ComputeError>;
-}
-
-struct Loaded<B: Backend> {
-    backend: B,
-    architecture: Architecture,
-    parameters: B::Parameters,
-    /// A call takes a workspace out rather than locking one: a rayon thread that waits inside one
-    /// call may start another, and would then wait for itself.
-    idle: Mutex<Vec<Pass<B>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl<B: Backend + Clone> Margins for Loaded<B> {
-    fn margins(&self, sequences: &Sequences, texts: &[&[u32]]) -> Result<Vec<f32>, ComputeError> {
-        let idle = lock(&self.idle).pop();
-        let mut pass = match idle {
-            Some(pass) => pass,
-            None => Pass::for_scoring(&self.backend, &self.architecture)?,
-        };
-        pass.load(sequences)?;
-        let margins = pass.margins(&self.parameters, texts)?;
-        lock(&self.idle).push(pass);
-        Ok(margins)
+    fn margins(&self, texts: &[&str]) -> Result<Margins, Failure> {
+        let sequences = self.vectors.encode(&self.normalizer.normalize_all(texts))?;
+        Ok(self.network.margins(&sequences)?)
     }
 }

@@ -1,8 +1,11 @@
 //! A tiny training step and scoring, compared with the CPU's plainest path.
 
 use bronca_compute::{Backend, Cpu, Limit, Slot};
+use bronca_task::Task;
 
-use crate::{Example, Network, NetworkError, Scorer, SecondBranch, Sequences, Settings, Trainer};
+use crate::{
+    Example, Network, NetworkError, NetworkScorer, SecondBranch, Sequences, Settings, Trainer,
+};
 
 /// Well above what rounding to 16 or 8 bits gives, and well below what a wrong kernel does.
 const TOLERANCE: f64 = 0.1;
@@ -47,12 +50,12 @@ fn exercise<B: Backend + Clone>(
         Sequences { dimensions: DIMENSIONS, vectors, texts: (0..29).map(text).collect() };
     let settings =
         Settings { second_branch, units: 36, filters: 9, dense_units: 12, ..Settings::default() };
-    let network = Network::initial(settings.architecture(DIMENSIONS), 0)?;
+    let network = Network::initial(settings.architecture(DIMENSIONS, &Task::default()), 0)?;
 
-    let margins = Scorer::on(backend, &network)?.margins(&sequences)?;
+    let margins = NetworkScorer::on(backend, &network)?.margins(&sequences)?;
     let mut trainer = Trainer::new(backend, &settings, &network, &sequences, 0)?;
-    let texts = sequences.texts.iter();
-    let examples: Vec<_> = texts.map(|text| Example::real(text, text.len() % 2 == 1)).collect();
+    let (texts, labels) = (sequences.texts.iter(), [[Some(0.0)], [Some(1.0)]]);
+    let examples: Vec<_> = texts.map(|text| Example::real(text, &labels[text.len() % 2])).collect();
     trainer.step(&examples)?;
-    Ok([margins, trainer.read(Slot::Gradient)?.concat()])
+    Ok([margins.into_iter().collect(), trainer.read(Slot::Gradient)?.concat()])
 }

@@ -2,6 +2,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use bronca_calibration::Threshold;
+use bronca_compute::Heads;
+use bronca_task::Task;
 use serde::{Deserialize, Serialize};
 
 use crate::NetworkError;
@@ -52,7 +54,7 @@ pub struct Settings {
     /// With 2 or more, the calibration takes every row, from so many further networks that each
     /// left a fold out. A member of a stack needs that.
     pub calibration_folds: usize,
-    /// Where a post starts to count as aggressive.
+    /// Where a label starts to hold.
     pub threshold: Threshold,
 }
 
@@ -82,7 +84,7 @@ impl Default for Settings {
 impl Settings {
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), NetworkError> {
-        self.architecture(1).check()?;
+        self.architecture(1, &Task::default()).check()?;
         within("spatial_dropout", self.spatial_dropout, 0.0..=0.99)?;
         within("dropout", self.dropout, 0.0..=0.99)?;
         within("learning_rate", self.learning_rate, 1e-12..=1e6)?;
@@ -96,7 +98,7 @@ impl Settings {
     }
 
     /// The network that these settings describe, over word vectors of so many dimensions.
-    pub fn architecture(&self, dimensions: usize) -> Architecture {
+    pub fn architecture(&self, dimensions: usize, task: &Task) -> Architecture {
         let Self { second_branch, units, filters, kernel_size, dense_units, max_tokens, .. } =
             *self;
         Architecture {
@@ -107,6 +109,7 @@ impl Settings {
             kernel_size,
             dense_units,
             max_tokens,
+            heads: Heads::of(task),
         }
     }
 }
@@ -122,6 +125,7 @@ pub struct Architecture {
     pub kernel_size: usize,
     pub dense_units: usize,
     pub max_tokens: usize,
+    pub heads: Heads,
 }
 
 impl Architecture {
@@ -129,6 +133,7 @@ impl Architecture {
         if !(1..=MOST_DIMENSIONS).contains(&self.dimensions) {
             return Err(NetworkError::Dimensions { found: self.dimensions, most: MOST_DIMENSIONS });
         }
+        within("heads", self.heads.count(), 1..=4096)?;
         within("units", self.units, 1..=2048)?;
         within("filters", self.filters, 1..=4096)?;
         within("kernel_size", self.kernel_size, 1..=32)?;

@@ -4,9 +4,9 @@ use bronca_compute::Role;
 use bronca_table::{Stored, Table, TableError};
 use serde::{Deserialize, Serialize};
 
-use crate::checkpoint::Moments;
 use crate::network::check_numbers;
-use crate::{Architecture, Checkpoint, Epoch, EpochLog, Network, NetworkError};
+use crate::snapshot::{Midway, Moments, Snapshot};
+use crate::{Architecture, Epoch, EpochLog, Network, NetworkError};
 
 fn invalid(error: NetworkError) -> TableError {
     TableError::Invalid(error.to_string())
@@ -45,27 +45,34 @@ impl Stored for Network {
 }
 
 #[derive(Serialize, Deserialize)]
-struct CheckpointHeader {
+struct SnapshotHeader {
     run: u64,
+    folds: Vec<Vec<f32>>,
     architecture: Architecture,
     epochs: Vec<Epoch>,
 }
 
 /// A network's table, with Adam's two moments beside the values.
-impl Stored for Checkpoint {
+impl Stored for Snapshot {
     const KIND: &'static str = "checkpoint";
 
     fn to_table(&self) -> Table {
-        let (architecture, epochs) = (self.network.architecture(), self.log.epochs.clone());
-        self.network
+        let Midway { network, moments, log } = &self.midway;
+        let (architecture, epochs) = (network.architecture(), log.epochs.clone());
+        network
             .to_table()
-            .with_header(&CheckpointHeader { run: self.run, architecture, epochs })
-            .with_number_lists("first_moment", self.moments.first.iter().map(Vec::as_slice))
-            .with_number_lists("second_moment", self.moments.second.iter().map(Vec::as_slice))
+            .with_header(&SnapshotHeader {
+                run: self.run,
+                folds: self.folds.clone(),
+                architecture,
+                epochs,
+            })
+            .with_number_lists("first_moment", moments.first.iter().map(Vec::as_slice))
+            .with_number_lists("second_moment", moments.second.iter().map(Vec::as_slice))
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
-        let CheckpointHeader { run, architecture, epochs } = table.header()?;
+        let SnapshotHeader { run, folds, architecture, epochs } = table.header()?;
         let network = read_network(table, architecture)?;
         let moment = |column| -> Result<_, TableError> {
             let moment: Vec<Vec<f32>> = table.column(column)?;
@@ -78,7 +85,7 @@ impl Stored for Checkpoint {
             Ok(moment)
         };
         let moments = Moments { first: moment("first_moment")?, second: moment("second_moment")? };
-        Ok(Self { run, network, moments, log: EpochLog { epochs } })
+        Ok(Self { run, folds, midway: Midway { network, moments, log: EpochLog { epochs } } })
     }
 }
 

@@ -1,9 +1,10 @@
-use bronca_compute::{Adam, Backend, Mode, Role, Slot, Step};
+use bronca_compute::{Adam, Backend, Mode, Role, Slot, StepScalars};
+use bronca_task::Margins;
 
 use crate::blueprint::DropoutRates;
-use crate::checkpoint::Moments;
 use crate::example::check_sequences;
 use crate::pass::Pass;
+use crate::snapshot::Moments;
 use crate::{Architecture, Example, Network, NetworkError, Sequences, Settings};
 
 // Keras's defaults, which the paper leaves alone.
@@ -74,7 +75,7 @@ impl<B: Backend + Clone> Trainer<B> {
     }
 
     /// Scores texts with the weights as they are now.
-    pub fn margins(&mut self, texts: &[&[u32]]) -> Result<Vec<f32>, NetworkError> {
+    pub fn margins(&mut self, texts: &[&[u32]]) -> Result<Margins, NetworkError> {
         Ok(self.scoring.margins(&self.parameters, texts)?)
     }
 
@@ -114,11 +115,11 @@ impl<B: Backend + Clone> Trainer<B> {
         Ok(())
     }
 
-    fn schedule(&self) -> Step {
+    fn schedule(&self) -> StepScalars {
         let filled = |decay: f64| 1.0 - decay.powf(self.steps as f64);
         // The multiplication sets the step counters of neighbouring seeds far apart.
         let origin = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        Step {
+        StepScalars {
             noise: (origin + self.steps) as u32,
             step_size: (self.learning_rate / filled(BETA1)) as f32,
             variance_correction: filled(BETA2).sqrt().recip() as f32,

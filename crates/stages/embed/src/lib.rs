@@ -1,16 +1,13 @@
 //! The embed stage: words get vectors.
 
-mod sources;
-
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Artifact, Split, VECTORS, VectorFile};
-use bronca_stage::{Progress, Seed, StageRecipe, note, protect_inputs};
-use bronca_stage_normalize::{Normalized, normalizer_of};
-use bronca_vectors::{Layout, Sequences, Settings, WordVectors};
-
-pub use sources::VectorSources;
+use bronca_artifact::{Artifact, NORMALIZED, Roles, Split, VectorFile};
+use bronca_stage::{Console, Seed, StageRecipe, WordSources, note, protect_inputs};
+use bronca_task::LabelledPosts;
+use bronca_text::Normalizer;
+use bronca_vectors::{Settings, WordVectors, read_file, train_on_posts};
 
 const STAGE: &str = "embed";
 
@@ -26,7 +23,7 @@ pub struct Args {
     recipe: StageRecipe,
 
     #[command(flatten)]
-    sources: VectorSources,
+    sources: WordSources,
 
     #[command(flatten)]
     seed: Seed,
@@ -39,14 +36,14 @@ pub struct Args {
 pub fn run(Args { normalized, recipe, sources, seed, out }: Args) -> Result<()> {
     protect_inputs(&out, sources.paths().chain([&normalized, recipe.path()]))?;
     let settings: Settings = recipe.load()?.section(STAGE)?;
-    let corpus = Normalized::read(&normalized)?;
-    let vectors = match sources.read_vectors()? {
-        Some(given) => given,
+    let corpus = Artifact::open_as(&normalized, NORMALIZED)?;
+    let vectors = match &sources.vectors {
+        Some(path) => read_file(path)?,
         None => train(&settings, &corpus, &sources.read_unlabelled()?, seed.value)
             .with_context(|| format!("cannot train word vectors on {}", normalized.display()))?,
     };
 
-    let origin = corpus.artifact.origin_of(STAGE).with_settings(STAGE, &settings);
+    let origin = corpus.origin_of(STAGE).with_settings(STAGE, &settings);
     let origin = sources.add_to(origin.with_seed(seed.value))?;
     VectorFile::seal(&out, &origin, vectors.layout(), vectors.rows())?.commit()?;
     note(format!("{} vectors of words and subwords", vectors.rows().len()));
@@ -55,43 +52,19 @@ pub fn run(Args { normalized, recipe, sources, seed, out }: Args) -> Result<()> 
 
 fn train(
     settings: &Settings,
-    corpus: &Normalized,
+    corpus: &Artifact,
     unlabelled: &[String],
     seed: u64,
 ) -> Result<WordVectors> {
-    let texts = corpus.artifact.column::<String>("text")?;
-    let tests: Vec<&str> = corpus.roles.rows(Split::Test).map(|row| texts[row].as_str()).collect();
-    let own = corpus.roles.unlabelled().map(|row| &texts[row]);
-    let unlabelled = bronca_split::unlike(
-        own.chain(unlabelled).map(String::as_str).collect(),
-        |text| text,
-        &tests,
-    );
-    let others = normalizer_of(&corpus.artifact)?.normalize_all(&unlabelled);
+    let (roles, texts) = (Roles::read(corpus)?, corpus.column::<String>("text")?);
+    let text = |row: usize| texts[row].as_str();
+    let others = roles.unlabelled().map(text).chain(unlabelled.iter().map(String::as_str));
+    let tests = Vec::from_iter(roles.rows(Split::Test).map(text));
+    let others = bronca_split::unlike(others.collect(), |text| text, &tests);
 
-    let documents =
-        corpus.roles.labelled(Split::Train).pick(&corpus.documents).into_iter().chain(&others);
-    let sentences: Vec<Vec<&str>> = documents.map(|document| document.tokens().collect()).collect();
-    let progress = Progress::new("training word vectors");
-    Ok(bronca_vectors::train(settings, &sentences, seed, &|done, total| progress.set(done, total))?)
-}
-
-/// A normalised corpus with this stage's output for it, as later stages read them.
-pub struct Embedded {
-    pub corpus: Normalized,
-    pub vectors: VectorFile<Layout>,
-}
-
-impl Embedded {
-    pub fn read(normalized: &Path, vectors: &Path) -> Result<Self> {
-        let corpus = Normalized::read(normalized)?;
-        let vectors = Artifact::open_as(vectors, VECTORS)?;
-        vectors.require_made_from(&corpus.artifact)?;
-        Ok(Self { corpus, vectors: VectorFile::new(vectors)? })
-    }
-
-    pub fn sequences(&self, rows: &[usize]) -> Result<Sequences> {
-        let texts = rows.iter().map(|&row| self.corpus.documents[row].tokens());
-        Ok(self.vectors.layout().encode(texts, |key| self.vectors.row(key))?)
-    }
+    let training = roles.labelled(Split::Train);
+    let texts = &Vec::from_iter(training.rows.iter().copied().map(text));
+    let posts = LabelledPosts { texts, labels: &training.labels, groups: &training.groups };
+    let normalizer = corpus.rebuild("normalize", Normalizer::new)?;
+    Ok(train_on_posts(settings, &normalizer, posts, &others, seed, &Console::default())?)
 }

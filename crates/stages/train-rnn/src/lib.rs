@@ -1,19 +1,15 @@
 //! The train-rnn stage: sequences become a recurrent model.
 
-mod device;
-mod watch;
-
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Labelled, MemberKind, Savepoint, Split};
-use bronca_rnn::{Checkpoint, Settings};
-use bronca_stage_embed::Embedded;
-use bronca_stage_normalize::normalizer_of;
-use bronca_trainer::Trainer;
-
-pub use device::DeviceFlag;
-pub use watch::EpochWatch;
+use bronca_artifact::{Artifact, NORMALIZED, Roles, Split, VECTORS};
+use bronca_device::DeviceFlag;
+use bronca_member::Trained;
+use bronca_resample::Synthetics;
+use bronca_rnn::{Device, EncodedPosts, Settings, Vectors};
+use bronca_stage::{Console, ModelOut, Seed, StageRecipe, SyntheticFile};
+use bronca_text::{Document, Normalizer};
 
 const STAGE: &str = "train-rnn";
 
@@ -32,46 +28,50 @@ pub struct Args {
     vectors: PathBuf,
 
     #[command(flatten)]
-    trainer: Trainer,
+    synthetic: SyntheticFile,
+
+    #[command(flatten)]
+    recipe: StageRecipe,
+
+    #[command(flatten)]
+    seed: Seed,
 
     #[command(flatten)]
     device: DeviceFlag,
+
+    #[command(flatten)]
+    out: ModelOut,
 }
 
-pub fn run(Args { normalized, vectors, trainer, device }: Args) -> Result<()> {
-    let (recipe, mut model) = trainer.begin(&[&normalized, &vectors])?;
+pub fn run(Args { normalized, vectors, synthetic, recipe, seed, device, out }: Args) -> Result<()> {
+    let inputs = [&normalized, &vectors, recipe.path()];
+    let model = out.claim(inputs.into_iter().chain(synthetic.path.as_deref()))?;
+    let recipe = recipe.load()?;
     let settings: Settings = recipe.section(STAGE)?;
-    let device = device.select(true)?;
-    let embedded = Embedded::read(&normalized, &vectors)?;
-    let normalizer = normalizer_of(&embedded.corpus.artifact)?;
-    let (synthetic, origin) =
-        trainer.synthetic_rows(&recipe, embedded.vectors.artifact(), STAGE)?;
-    let origin = origin.with_settings(STAGE, &settings);
+    let device = Device::select_for(device.choice, &Console::default())?;
 
-    let Labelled { rows, labels, groups } = embedded.corpus.roles.labelled(Split::Train);
-    let sequences = embedded.sequences(&rows)?;
-    let savepoint =
-        Savepoint::beside(&trainer.out, &origin.clone().with_input("device", &device.describe()));
-    let mut watch = EpochWatch::new(&savepoint);
-    let (network, calibration, log) = bronca_rnn::fit(
-        &settings,
-        &sequences,
-        &labels,
-        &groups,
-        &synthetic,
-        &device,
-        trainer.seed.value,
-        bronca_stage::resume(&savepoint),
-        &mut watch,
-    )
-    .with_context(|| format!("cannot train on {}", normalized.display()))?;
+    let corpus = Artifact::open_as(&normalized, NORMALIZED)?;
+    let vectors = Artifact::open_as(&vectors, VECTORS)?;
+    vectors.require_made_from(&corpus)?;
+    let normalizer = corpus.rebuild("normalize", Normalizer::new)?;
+    let (Synthetics(synthetic), origin) = synthetic.read(&recipe, &vectors, STAGE)?;
+    let origin = origin.with_settings(STAGE, &settings).with_seed(seed.value);
 
-    let member = model.add_member(MemberKind::Rnn);
-    model.add(member, &normalizer)?;
-    model.add_copy(member, embedded.vectors.artifact())?;
-    model.add(member, &network)?;
-    model.add(member, &log)?;
-    bronca_trainer::finish(model, &calibration, &labels, &origin)?;
-    savepoint.discard::<Checkpoint>();
+    let training = Roles::read(&corpus)?.labelled(Split::Train);
+    let documents = corpus.rows(&Document::COLUMNS, Document::from_columns)?;
+    let vectors = Vectors::open(vectors)?;
+    let posts = EncodedPosts {
+        sequences: &vectors.encode(training.pick(&documents))?,
+        labels: &training.labels,
+        groups: &training.groups,
+        synthetic: &synthetic,
+    };
+    let console = Console::resumable(&out.path, &origin);
+    let network = bronca_rnn::fit(&settings, posts, &device, seed.value, &console)
+        .with_context(|| format!("cannot train on {}", normalized.display()))?;
+
+    let trained = Trained::of(network.into_member(normalizer, vectors), &training.labels, origin);
+    trained.save_if_useful(model, out.force, &console)?;
+    console.discard_checkpoints();
     Ok(())
 }

@@ -2,19 +2,25 @@
 
 use std::sync::Arc;
 
-use bronca_compute::{ComputeError, Layer};
+use bronca_compute::{ComputeError, Heads, Layer};
 
 use crate::card::Card;
 use crate::{Batch, Cuda, Matrix, Parameters};
 
 pub(super) struct SoftmaxLoss {
     card: Arc<Card>,
-    classes: usize,
+    heads: Heads,
 }
 
 impl SoftmaxLoss {
-    pub fn new(card: &Arc<Card>, classes: usize) -> Self {
-        Self { card: card.clone(), classes }
+    pub fn new(card: &Arc<Card>, heads: Heads) -> Self {
+        Self { card: card.clone(), heads }
+    }
+
+    /// The logits of a text, and how many of them share a softmax.
+    fn widths(&self, batch: &Batch) -> (usize, i32) {
+        assert!(self.heads.logits() <= batch.capacity().targets, "the batch has too few targets");
+        (self.heads.logits(), self.heads.group() as i32)
     }
 }
 
@@ -27,10 +33,11 @@ impl Layer<Cuda> for SoftmaxLoss {
         output: &mut Matrix,
     ) -> Result<(), ComputeError> {
         let (card, texts) = (&self.card, batch.texts().most);
-        let (x, losses) = (input.values.view(texts, self.classes), output.values.view(texts, 1));
+        let (logits, group) = self.widths(batch);
+        let (x, losses) = (input.values.view(texts, logits), output.values.view(texts, 1));
         let grid = card.striding(texts);
-        // SAFETY: the views check both shapes.
-        Ok(unsafe { card.launch("loss_forward", grid, &[&batch.view(), &x, &losses]) }?)
+        // SAFETY: the views check both shapes, and `widths` the room for the targets.
+        Ok(unsafe { card.launch("loss_forward", grid, &[&batch.view(), &group, &x, &losses]) }?)
     }
 
     fn backward(
@@ -41,10 +48,11 @@ impl Layer<Cuda> for SoftmaxLoss {
         _: &Matrix,
     ) -> Result<(), ComputeError> {
         let (card, texts) = (&self.card, batch.texts().most);
-        let x = input.values.view(texts, self.classes);
-        let dx = input.gradient().view(texts, self.classes);
+        let (logits, group) = self.widths(batch);
+        let x = input.values.view(texts, logits);
+        let dx = input.gradient().view(texts, logits);
         let grid = card.striding(texts);
-        // SAFETY: the views check both shapes.
-        Ok(unsafe { card.launch("loss_backward", grid, &[&batch.view(), &x, &dx]) }?)
+        // SAFETY: the views check both shapes, and `widths` the room for the targets.
+        Ok(unsafe { card.launch("loss_backward", grid, &[&batch.view(), &group, &x, &dx]) }?)
     }
 }

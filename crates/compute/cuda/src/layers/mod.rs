@@ -39,6 +39,6 @@ pub(crate) fn build(
         &LayerSpec::Dropout { columns, dropout } => {
             Box::new(dropout::Dropout::new(card, columns, dropout, mode))
         }
-        &LayerSpec::SoftmaxLoss { classes } => Box::new(loss::SoftmaxLoss::new(card, classes)),
+        &LayerSpec::SoftmaxLoss(heads) => Box::new(loss::SoftmaxLoss::new(card, heads)),
     })
 }

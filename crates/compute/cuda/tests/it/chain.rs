@@ -185,7 +185,8 @@ pub fn batch_of(numbers_and_lengths: &[(u32, u32)]) -> PackedBatch {
     let (numbers, lengths): (Vec<u32>, Vec<u32>) = numbers_and_lengths.iter().copied().unzip();
     let labels = numbers.iter().map(|number| u32::from(number % 7 == 0)).collect();
     let noise = lengths.iter().sum();
-    let step = Step { noise, step_size: 0.01, variance_correction: 3.0, statistics_rate: 0.3 };
+    let step =
+        StepScalars { noise, step_size: 0.01, variance_correction: 3.0, statistics_rate: 0.3 };
     PackedBatch::new(lengths, labels, step, |text, position| {
         let (number, position) = (numbers[text], position as u32);
         Token {

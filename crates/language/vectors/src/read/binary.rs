@@ -7,9 +7,9 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use super::{ReadError, declared};
+use crate::keys::{bucket_key, is_word};
 use crate::layout::add_scaled;
 use crate::limits::{MAX_DIMENSIONS, MAX_LINE_BYTES, MAX_ROWS, MAX_SUBWORD_LENGTH, is_usable};
-use crate::subwords::{bucket_key, is_word};
 use crate::{Layout, Subwords, WordVectors};
 
 pub(super) const MAGIC: [u8; 4] = 793_712_314_i32.to_le_bytes();

@@ -1,12 +1,20 @@
-//! Why a vector file is refused. The caller adds the file's name.
+//! Why a vector file is refused.
 
 use std::io;
+use std::path::PathBuf;
 
 use thiserror::Error;
 
 use crate::limits::{MAX_DIMENSIONS, MAX_LINE_BYTES, MAX_MAGNITUDE};
 
 const COPY_AGAIN: &str = "download or copy it again";
+
+#[derive(Debug, Error)]
+#[error("cannot read word vectors from {}: {reason}", path.display())]
+pub struct UnreadableVectors {
+    pub(super) path: PathBuf,
+    pub(super) reason: ReadError,
+}
 
 #[derive(Debug, Error)]
 pub enum ReadError {

@@ -4,11 +4,23 @@ mod binary;
 mod error;
 mod text;
 
-use std::io::{BufRead, Read};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
-pub use error::{LineProblem, ReadError};
+pub use error::{LineProblem, ReadError, UnreadableVectors};
 
 use crate::WordVectors;
+
+/// Reads a user's file. Published vectors keep the accents that Galileo's cleaning strips, so each
+/// word is also found without them.
+pub fn read_file(path: &Path) -> Result<WordVectors, UnreadableVectors> {
+    let file = File::open(path).map_err(ReadError::from);
+    let vectors = file.and_then(|file| read(BufReader::new(file)));
+    let mut vectors = vectors.map_err(|reason| UnreadableVectors { path: path.into(), reason })?;
+    vectors.add_aliases(bronca_text::strip_accents);
+    Ok(vectors)
+}
 
 /// Reads a .vec or a .bin file, told apart by the magic number that starts the second.
 pub fn read(mut source: impl BufRead) -> Result<WordVectors, ReadError> {

@@ -7,8 +7,8 @@ use pulp::{Arch, Simd, WithSimd};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::corpus::Word;
 use super::matrix::{Matrix, add_scaled};
+use super::numbered::Word;
 use crate::Layout;
 
 /// About how many occurrences it takes a word to settle where its contexts pull it.

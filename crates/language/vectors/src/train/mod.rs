@@ -3,15 +3,17 @@
 //! The text is read in rounds. A round composes each word's vector from its rows (`inputs`), draws
 //! pairs of neighbours (`pairs`), trains the vectors on them (`skip_gram`), and hands the moves back.
 
-mod corpus;
 mod inputs;
 mod matrix;
+mod numbered;
 mod pairs;
+mod posts;
 mod settings;
 mod skip_gram;
 mod table;
 mod whiten;
 
+use bronca_task::{Failure, Observer};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -20,10 +22,11 @@ use thiserror::Error;
 
 use crate::WordVectors;
 use crate::limits::is_usable;
-use corpus::Corpus;
 use inputs::Inputs;
 use matrix::Matrix;
+use numbered::NumberedText;
 use pairs::{Pairs, Parts};
+pub use posts::train_on_posts;
 pub use settings::Settings;
 use skip_gram::SkipGram;
 
@@ -33,7 +36,7 @@ const ROUND_TOKENS_PER_WORD: usize = 8;
 /// Below this, a round's work would not be worth sharing among threads.
 const MIN_ROUND_TOKENS: usize = 2048;
 
-#[derive(Debug, Error, PartialEq)]
+#[derive(Debug, Error)]
 pub enum TrainError {
     #[error("embed.{key} is {value}; choose a value from {range}")]
     Setting { key: &'static str, value: String, range: String },
@@ -49,18 +52,24 @@ pub enum TrainError {
          lower embed.learning_rate from {learning_rate}"
     )]
     Diverged { step: usize, steps: usize, learning_rate: f64 },
+    #[error(transparent)]
+    Stopped(Failure),
 }
 
-/// Trains vectors on tokenised sentences. `progress` gets the steps done and their total.
+/// Trains vectors on tokenised sentences. Each has a group, which its duplicates share: a word
+/// of too few groups is kept under its fingerprint.
 pub fn train(
     settings: &Settings,
     sentences: &[Vec<&str>],
+    groups: &[u32],
     seed: u64,
-    progress: &(dyn Fn(u64, u64) + Sync),
+    observer: &dyn Observer,
 ) -> Result<WordVectors, TrainError> {
     settings.check()?;
+    assert_eq!(sentences.len(), groups.len(), "each sentence needs a group");
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let Corpus { words, mut sentences, tokens } = Corpus::new(settings, sentences, &mut random)?;
+    let NumberedText { words, mut sentences, tokens } =
+        NumberedText::new(settings, sentences, groups, &mut random)?;
 
     let round_tokens = (words.len() * ROUND_TOKENS_PER_WORD).max(MIN_ROUND_TOKENS);
     let round_sentences = sentences.len().div_ceil(tokens.div_ceil(round_tokens));
@@ -91,7 +100,8 @@ pub fn train(
         }
         inputs.absorb(&moves);
         inputs.compose(&mut vectors);
-        progress(step as u64 + 1, steps as u64);
+        let heard = observer.progress("training word vectors", step as u64 + 1, Some(steps as u64));
+        heard.map_err(TrainError::Stopped)?;
     }
     Ok(table::finish(settings, &words, &vectors, &inputs))
 }

@@ -3,7 +3,7 @@
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::corpus::Word;
+use super::numbered::Word;
 
 const MAX_PARTS: usize = 8;
 /// Negative samples come from one part, so a part must offer a choice.

@@ -13,8 +13,8 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::Settings;
-use super::corpus::Word;
 use super::matrix::{Matrix, add_scaled, dot, prefetch};
+use super::numbered::Word;
 use super::pairs::{Pair, Pairs, Parts};
 use super::settings::MAX_NEGATIVES;
 

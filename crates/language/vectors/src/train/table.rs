@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use super::Settings;
-use super::corpus::Word;
 use super::inputs::Inputs;
 use super::matrix::Matrix;
+use super::numbered::Word;
 use super::whiten::whiten;
 use crate::WordVectors;
-use crate::subwords::bucket_key;
+use crate::keys::{bucket_key, fingerprint_key};
 
 pub(super) fn finish(
     settings: &Settings,
@@ -23,7 +23,10 @@ pub(super) fn finish(
     let mut keys = Vec::new();
     let mut values = Vec::with_capacity((words.len() + inputs.buckets.len()) * dimensions);
     for &(row, word) in &ranked {
-        keys.push(word.text.into());
+        keys.push(match word.sharers.is_readable() {
+            true => word.text.into(),
+            false => fingerprint_key(word.text).into(),
+        });
         values.extend_from_slice(&vectors.row(row)[..dimensions]);
     }
     for (row, &bucket) in (words.len()..).zip(&inputs.buckets) {

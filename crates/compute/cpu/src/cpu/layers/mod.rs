@@ -25,7 +25,7 @@ pub fn build(cpu: Cpu, spec: LayerSpec, mode: Mode) -> Box<dyn Layer<Cpu>> {
         LayerSpec::Dense(spec) => Box::new(dense::DenseLayer::new(cpu, spec)),
         LayerSpec::BatchNorm(spec) => Box::new(batch_norm::BatchNormLayer::new(cpu, spec, mode)),
         LayerSpec::Dropout { dropout, .. } => Box::new(dropout::DropoutLayer { dropout, mode }),
-        LayerSpec::SoftmaxLoss { .. } => Box::new(loss::LossLayer),
+        LayerSpec::SoftmaxLoss(heads) => Box::new(loss::LossLayer(heads)),
     }
 }
 
