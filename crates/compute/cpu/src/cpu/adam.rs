@@ -5,28 +5,36 @@ use rayon::prelude::*;
 use super::Cpu;
 use super::line::{Line, flat, flat_mut};
 use super::parameter::Parameter;
-use crate::{Adam, Step};
+use crate::{Adam, StepScalars};
 
 /// The moments of a weight that gets no gradient decay towards subnormal numbers, which some
 /// processors handle a hundred times slower. Below this they are taken as zero.
 const NEGLIGIBLE: f32 = 1e-30;
 
-pub fn optimise(cpu: Cpu, adam: &Adam, step: Step, parameters: &mut [Parameter]) {
+pub fn optimise(cpu: Cpu, adam: &Adam, step: StepScalars, parameters: &mut [Parameter]) {
     let squares = parameters.iter().flat_map(|parameter| &parameter.squares);
-    let norm = squares.map(|&square| f64::from(square)).sum::<f64>().sqrt() as f32;
-    let clip = (adam.clip_norm / (norm + 1e-6)).min(1.0);
-    let update = Update { adam: *adam, step, clip };
+    let update = Update::clipped(*adam, step, squares.copied());
     parameters.par_iter_mut().with_max_len(1).for_each(|parameter| update.tensor(cpu, parameter));
 }
 
 #[derive(Clone, Copy)]
 pub struct Update {
-    pub adam: Adam,
-    pub step: Step,
-    pub clip: f32,
+    adam: Adam,
+    step: StepScalars,
+    clip: f32,
 }
 
 impl Update {
+    /// `squares` add up to the squared norm of all gradients together.
+    pub fn clipped(adam: Adam, step: StepScalars, squares: impl Iterator<Item = f32>) -> Self {
+        let norm = squares.map(f64::from).sum::<f64>().sqrt() as f32;
+        Self { adam, step, clip: (adam.clip_norm / (norm + 1e-6)).min(1.0) }
+    }
+
+    pub fn with_step_size(self, step_size: f32) -> Self {
+        Self { step: StepScalars { step_size, ..self.step }, ..self }
+    }
+
     pub fn tensor(self, cpu: Cpu, parameter: &mut Parameter) {
         let (format, height) = (parameter.format, parameter.shape.height());
         let mut packed: Vec<_> =

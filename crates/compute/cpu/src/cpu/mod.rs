@@ -16,6 +16,8 @@ mod pack;
 mod parameter;
 mod processor;
 mod product;
+mod projection;
+mod strips;
 pub mod transformer;
 
 use rayon::prelude::*;

@@ -43,6 +43,6 @@ impl CpuLayer for ConvolutionLayer {
         _: &mut Matrix,
         y: &Matrix,
     ) {
-        self.linear.backward(tensors, batch.tokens().len(), &self.windows, y);
+        self.linear.backward(tensors, batch.tokens().len(), &self.windows, y, None);
     }
 }

@@ -25,7 +25,6 @@ impl CpuLayer for DenseLayer {
         x: &mut Matrix,
         y: &Matrix,
     ) {
-        self.0.backward(tensors, batch.texts(), &x.values, y);
-        self.0.backward_to_input(tensors, batch.texts(), &mut x.gradient);
+        self.0.backward(tensors, batch.texts(), &x.values, y, Some(&mut x.gradient));
     }
 }

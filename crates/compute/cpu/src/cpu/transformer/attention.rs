@@ -10,12 +10,12 @@ use rayon::prelude::*;
 
 use super::TransformerShape;
 use super::mask::Mask;
-use super::strips::{Strips, lanewise, map_tasks, splat, sum_of};
 use crate::cpu::Cpu;
 use crate::cpu::layers::exp2;
 use crate::cpu::line::{LANES, Line, flat, flat_mut, lines_for, room};
 use crate::cpu::pack::{Format, transpose_square};
 use crate::cpu::product::{Left, MOST_STRIPS, Panel, Sums, multiply};
+use crate::cpu::strips::{Strips, lanewise, map_tasks, splat, sum_of};
 
 pub struct Attention<'a> {
     pub cpu: Cpu,

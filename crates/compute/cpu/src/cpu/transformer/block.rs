@@ -10,13 +10,21 @@ use std::ops::Range;
 use super::attention::Attention;
 use super::mask::Mask;
 use super::norm::Norm;
-use super::projection::{Projector, Target};
-use super::shape::{ATTEND, CONTRACT, EXPAND, FIRST_NORM, MERGE, SECOND_NORM};
-use super::strips::Strips;
+use super::shape::BlockPlaces;
 use super::{TransformerShape, gelu};
 use crate::Mode;
 use crate::cpu::Cpu;
 use crate::cpu::parameter::Parameter;
+use crate::cpu::projection::{Projector, Target};
+use crate::cpu::strips::Strips;
+
+/// Strips to a task, which makes the widest register tile of eight rows.
+const GROUP: usize = 3;
+
+// Any three different numbers would do, but a seed's model depends on them.
+const ATTENTION_MASK: usize = 0;
+const MERGE_MASK: usize = 3;
+const CONTRACT_MASK: usize = 11;
 
 /// What all layers of a pass share.
 pub struct Shared {
@@ -35,7 +43,16 @@ pub struct Shared {
 impl Shared {
     pub fn new(cpu: Cpu, shape: TransformerShape, mode: Mode) -> Self {
         let (texts, dropped, narrow, wide) = Default::default();
-        Self { cpu, shape, mode, texts, projector: Projector::new(cpu), dropped, narrow, wide }
+        Self {
+            cpu,
+            shape,
+            mode,
+            texts,
+            projector: Projector::new(cpu, GROUP),
+            dropped,
+            narrow,
+            wide,
+        }
     }
 }
 
@@ -58,24 +75,25 @@ impl Block {
         &mut self,
         shared: &mut Shared,
         tensors: &[Parameter],
+        own: &BlockPlaces,
         mask: Mask,
         stream: &mut Strips,
     ) {
         let Shared { cpu, shape, mode, ref texts, ref mut projector, .. } = *shared;
-        let attention = Attention { cpu, heads: shape.heads, texts, mask: mask.at(ATTEND) };
+        let attention = Attention { cpu, heads: shape.heads, texts, mask: mask.at(ATTENTION_MASK) };
         std::mem::swap(&mut self.x, stream);
-        projector.forward(&tensors[ATTEND..], &self.x, &mut self.qkv);
+        projector.forward(tensors, own.attend, &self.x, &mut self.qkv);
         attention.forward(&self.qkv, &mut self.context);
-        projector.forward(&tensors[MERGE..], &self.context, &mut self.first_norm.values);
-        mask.at(MERGE).drop_and_add(cpu, &mut self.first_norm.values, Some(&self.x));
-        self.first_norm.forward(cpu, &tensors[FIRST_NORM..], shape.epsilon, &mut self.middle);
+        projector.forward(tensors, own.merge, &self.context, &mut self.first_norm.values);
+        mask.at(MERGE_MASK).drop_and_add(cpu, &mut self.first_norm.values, Some(&self.x));
+        self.first_norm.forward(cpu, tensors, own.first_norm, shape.epsilon, &mut self.middle);
 
-        projector.forward(&tensors[EXPAND..], &self.middle, &mut self.expanded);
+        projector.forward(tensors, own.expand, &self.middle, &mut self.expanded);
         let derivatives = (mode == Mode::Training).then_some(&mut self.derivatives);
         gelu::forward(cpu, &mut self.expanded, derivatives);
-        projector.forward(&tensors[CONTRACT..], &self.expanded, &mut self.second_norm.values);
-        mask.at(CONTRACT).drop_and_add(cpu, &mut self.second_norm.values, Some(&self.middle));
-        self.second_norm.forward(cpu, &tensors[SECOND_NORM..], shape.epsilon, stream);
+        projector.forward(tensors, own.contract, &self.expanded, &mut self.second_norm.values);
+        mask.at(CONTRACT_MASK).drop_and_add(cpu, &mut self.second_norm.values, Some(&self.middle));
+        self.second_norm.forward(cpu, tensors, own.second_norm, shape.epsilon, stream);
     }
 
     /// `gradient` comes as that of `y` and leaves as that of `x`.
@@ -83,31 +101,28 @@ impl Block {
         &self,
         shared: &mut Shared,
         tensors: &mut [Parameter],
+        own: &BlockPlaces,
         mask: Mask,
         gradient: &mut Strips,
     ) {
         let (cpu, heads) = (shared.cpu, shared.shape.heads);
         let Shared { texts, projector, dropped, narrow, wide, .. } = shared;
-        self.second_norm.backward(cpu, &mut tensors[SECOND_NORM..], gradient);
-        mask.at(CONTRACT).drop_into(cpu, gradient, dropped);
-        projector.backward(&mut tensors[CONTRACT..], &self.expanded, dropped, Target::Set(wide));
+        self.second_norm.backward(cpu, tensors, own.second_norm, gradient);
+        mask.at(CONTRACT_MASK).drop_into(cpu, gradient, dropped);
+        projector.backward(tensors, own.contract, &self.expanded, dropped, Target::Set(wide));
         gelu::backward(cpu, wide, &self.derivatives);
-        projector.backward(&mut tensors[EXPAND..], &self.middle, wide, Target::Add(gradient));
+        projector.backward(tensors, own.expand, &self.middle, wide, Target::Add(gradient));
 
-        self.first_norm.backward(cpu, &mut tensors[FIRST_NORM..], gradient);
-        mask.at(MERGE).drop_into(cpu, gradient, dropped);
-        projector.backward(&mut tensors[MERGE..], &self.context, dropped, Target::Set(narrow));
-        Attention { cpu, heads, texts, mask: mask.at(ATTEND) }.backward(&self.qkv, narrow, wide);
-        projector.backward(&mut tensors[ATTEND..], &self.x, wide, Target::Add(gradient));
+        self.first_norm.backward(cpu, tensors, own.first_norm, gradient);
+        mask.at(MERGE_MASK).drop_into(cpu, gradient, dropped);
+        projector.backward(tensors, own.merge, &self.context, dropped, Target::Set(narrow));
+        Attention { cpu, heads, texts, mask: mask.at(ATTENTION_MASK) }
+            .backward(&self.qkv, narrow, wide);
+        projector.backward(tensors, own.attend, &self.x, wide, Target::Add(gradient));
     }
 
-    /// Each projection's place, and its last input.
-    pub fn inputs(&self) -> [(usize, &Strips); 4] {
-        [
-            (ATTEND, &self.x),
-            (MERGE, &self.context),
-            (EXPAND, &self.middle),
-            (CONTRACT, &self.expanded),
-        ]
+    /// The last inputs of [`BlockPlaces::projections`].
+    pub fn inputs(&self) -> [&Strips; 4] {
+        [&self.x, &self.context, &self.middle, &self.expanded]
     }
 }

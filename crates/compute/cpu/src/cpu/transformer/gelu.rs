@@ -4,10 +4,10 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LOG2_E};
 
 use rayon::prelude::*;
 
-use super::strips::{Strips, map_tasks};
 use crate::cpu::Cpu;
 use crate::cpu::layers::exp2;
 use crate::cpu::line::flat_mut;
+use crate::cpu::strips::{Strips, map_tasks};
 
 /// In place. Training also wants the derivatives, for [`backward`].
 pub fn forward(cpu: Cpu, x: &mut Strips, derivatives: Option<&mut Strips>) {

@@ -1,9 +1,9 @@
 //! Dropout. A backward pass draws the forward pass's mask again, so none is kept.
 
-use super::strips::{Strips, map_tasks};
 use crate::Dropout;
 use crate::cpu::Cpu;
 use crate::cpu::line::{LANES, Line, flat_mut};
+use crate::cpu::strips::{Strips, map_tasks};
 
 /// The default drops nothing.
 #[derive(Clone, Copy, Default)]

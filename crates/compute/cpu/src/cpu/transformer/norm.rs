@@ -1,14 +1,13 @@
-//! Layer normalisation of each row: `y = scale (x - mean) / sqrt(variance + epsilon) + shift`.
-//!
-//! `tensors` starts with the scale and the shift.
+//! Layer normalisation of each row: `y = weights (x - mean) / sqrt(variance + epsilon) + bias`.
 
 use rayon::prelude::*;
 
-use super::strips::{Strips, map_tasks, splat, total};
+use super::shape::Affine;
 use crate::Slot;
 use crate::cpu::Cpu;
 use crate::cpu::line::{LANES, Line, flat};
 use crate::cpu::parameter::Parameter;
+use crate::cpu::strips::{Strips, map_tasks, splat, total};
 
 #[derive(Default)]
 pub struct Norm {
@@ -19,7 +18,14 @@ pub struct Norm {
 }
 
 impl Norm {
-    pub fn forward(&mut self, cpu: Cpu, tensors: &[Parameter], epsilon: f32, y: &mut Strips) {
+    pub fn forward(
+        &mut self,
+        cpu: Cpu,
+        tensors: &[Parameter],
+        own: Affine,
+        epsilon: f32,
+        y: &mut Strips,
+    ) {
         let x = &self.values;
         let columns = (x.width * LANES) as f32;
         self.moments = x.by_row(
@@ -38,13 +44,13 @@ impl Norm {
                 (mean, (total(squares) / columns + epsilon).sqrt().recip())
             },
         );
-        let moments = &self.moments;
+        let (moments, scales, shifts) = (&self.moments, &tensors[own.weights], &tensors[own.bias]);
         map_tasks(
             cpu,
             y.shaped_like(x).par_strips().zip(self.values.par_strips()),
             #[inline(always)]
             |strip, (y, x)| {
-                let (scale, shift) = (tensors[0].values[strip], tensors[1].values[strip]);
+                let (scale, shift) = (scales.values[strip], shifts.values[strip]);
                 for ((y, x), &(mean, reciprocal)) in y.iter_mut().zip(x).zip(moments) {
                     let standard = (*x - splat(mean)) * splat(reciprocal);
                     (*x, *y) = (standard, standard * scale + shift);
@@ -54,8 +60,14 @@ impl Norm {
     }
 
     /// Turns the gradient of `y` into that of `x`, and sets the tensors'.
-    pub fn backward(&self, cpu: Cpu, tensors: &mut [Parameter], gradient: &mut Strips) {
-        let (standard, scales) = (&self.values, &tensors[0].values);
+    pub fn backward(
+        &self,
+        cpu: Cpu,
+        tensors: &mut [Parameter],
+        own: Affine,
+        gradient: &mut Strips,
+    ) {
+        let (standard, scales) = (&self.values, &tensors[own.weights].values);
         let columns = (standard.width * LANES) as f32;
         let means = gradient.by_row(
             cpu,
@@ -87,7 +99,7 @@ impl Norm {
             },
         );
         let (of_scale, of_shift): (Vec<_>, Vec<_>) = sums.into_iter().unzip();
-        tensors[0].write(cpu, Slot::Gradient, flat(&of_scale));
-        tensors[1].write(cpu, Slot::Gradient, flat(&of_shift));
+        tensors[own.weights].write(cpu, Slot::Gradient, flat(&of_scale));
+        tensors[own.bias].write(cpu, Slot::Gradient, flat(&of_shift));
     }
 }

@@ -1,19 +1,20 @@
-//! The whole encoder, from word vectors to margins and back.
+//! The whole encoder, from word vectors to logits and back.
 
 use super::TransformerShape;
 use super::block::{Block, Shared};
 use super::mask::Mask;
 use super::norm::Norm;
-use super::projection::input_scale;
-use super::shape::{BLOCK_TENSORS, EMBEDDING_NORM, FIRST_BLOCK, HEAD, POSITIONS};
-use super::strips::{Strips, map_tasks, splat, sum_of};
+use super::shape::Places;
 use crate::cpu::Cpu;
 use crate::cpu::line::{LANES, Line, dot, flat, lines_for};
 use crate::cpu::parameter::Parameter;
+use crate::cpu::projection::input_scale;
+use crate::cpu::strips::{Strips, map_tasks, splat, sum_of};
 use crate::{Mode, Slot};
 
 pub struct Pass {
     shared: Shared,
+    places: Places,
     embedding_norm: Norm,
     /// Scoring has one, which every layer reuses.
     blocks: Vec<Block>,
@@ -28,10 +29,12 @@ impl Pass {
         let kept = if mode == Mode::Training { shape.layers } else { 1 };
         let blocks = (0..kept).map(|_| Block::default()).collect();
         let (embedding_norm, stream, means) = Default::default();
-        Self { shared: Shared::new(cpu, shape, mode), embedding_norm, blocks, stream, means }
+        let (shared, places) = (Shared::new(cpu, shape, mode), shape.places());
+        Self { shared, places, embedding_norm, blocks, stream, means }
     }
 
     /// Each text is its tokens' word vectors: one at least, and no more than there are positions.
+    /// Gives the logits, text by text.
     pub fn forward(
         &mut self,
         tensors: &[Parameter],
@@ -39,13 +42,14 @@ impl Pass {
         mask: Mask,
     ) -> Vec<f32> {
         let Shared { cpu, shape, .. } = self.shared;
-        self.embed(&tensors[POSITIONS].values, texts);
-        let stream = &mut self.stream;
-        self.embedding_norm.forward(cpu, &tensors[EMBEDDING_NORM..], shape.epsilon, stream);
+        self.embed(&tensors[self.places.positions].values, texts);
+        let (stream, places) = (&mut self.stream, &self.places);
+        self.embedding_norm.forward(cpu, tensors, places.embedding_norm, shape.epsilon, stream);
         mask.drop_and_add(cpu, stream, None);
         let kept = self.blocks.len();
-        for (layer, tensors) in tensors[FIRST_BLOCK..].chunks(BLOCK_TENSORS).enumerate() {
-            self.blocks[layer % kept].forward(&mut self.shared, tensors, mask.at(layer), stream);
+        for (layer, own) in places.blocks.iter().enumerate() {
+            let block = &mut self.blocks[layer % kept];
+            block.forward(&mut self.shared, tensors, own, mask.at(layer), stream);
         }
 
         self.means.clear();
@@ -54,8 +58,12 @@ impl Pass {
             let mean = |strip| sum_of(&stream.strip(strip)[text.clone()]) * share;
             self.means.push((0..stream.width).map(mean).collect());
         }
-        let (weights, bias) = (tensors[HEAD].vector(), tensors[HEAD + 1].vector()[0]);
-        self.means.iter().map(|mean| dot(flat(mean), weights) + bias).collect()
+        let weights = tensors[places.head.weights].vector().chunks(shape.hidden);
+        let outputs = weights.zip(tensors[places.head.bias].vector());
+        let logits = self.means.iter().flat_map(|mean| {
+            outputs.clone().map(move |(weights, bias)| dot(flat(mean), weights) + bias)
+        });
+        logits.collect()
     }
 
     fn embed(&mut self, positions: &[Line], texts: &[Vec<&[f32]>]) {
@@ -81,26 +89,15 @@ impl Pass {
         );
     }
 
-    /// From the margins' gradient, sets the tensors'. Returns that of the tokens' word vectors.
+    /// From the logits' gradient, sets the tensors'. Returns that of the tokens' word vectors.
     pub fn backward(&mut self, tensors: &mut [Parameter], slopes: &[f32], mask: Mask) -> &Strips {
-        let (cpu, gradient) = (self.shared.cpu, &mut self.stream);
-        let (rows, width) = (gradient.rows, gradient.width);
-        let mut of_head = vec![Line::ZERO; width];
-        for (strip, lines) in gradient.lines_mut().chunks_mut(rows).enumerate() {
-            let weights = tensors[HEAD].values[strip];
-            for ((text, mean), &slope) in self.shared.texts.iter().zip(&self.means).zip(slopes) {
-                lines[text.clone()].fill(weights * splat(slope / text.len() as f32));
-                of_head[strip].add(&(mean[strip] * splat(slope)));
-            }
-        }
-        tensors[HEAD].write(cpu, Slot::Gradient, flat(&of_head));
-        tensors[HEAD + 1].write(cpu, Slot::Gradient, &[slopes.iter().sum()]);
-
-        for (layer, tensors) in tensors[FIRST_BLOCK..].chunks_mut(BLOCK_TENSORS).enumerate().rev() {
-            self.blocks[layer].backward(&mut self.shared, tensors, mask.at(layer), gradient);
+        self.backward_through_head(tensors, slopes);
+        let (cpu, width, gradient) = (self.shared.cpu, self.stream.width, &mut self.stream);
+        for (layer, own) in self.places.blocks.iter().enumerate().rev() {
+            self.blocks[layer].backward(&mut self.shared, tensors, own, mask.at(layer), gradient);
         }
         mask.drop_and_add(cpu, gradient, None);
-        self.embedding_norm.backward(cpu, &mut tensors[EMBEDDING_NORM..], gradient);
+        self.embedding_norm.backward(cpu, tensors, self.places.embedding_norm, gradient);
 
         let mut of_positions = vec![Line::ZERO; self.shared.shape.positions * width];
         for strip in 0..width {
@@ -110,16 +107,38 @@ impl Pass {
                 }
             }
         }
-        tensors[POSITIONS].write(cpu, Slot::Gradient, flat(&of_positions));
+        tensors[self.places.positions].write(cpu, Slot::Gradient, flat(&of_positions));
         gradient
+    }
+
+    fn backward_through_head(&mut self, tensors: &mut [Parameter], slopes: &[f32]) {
+        let Shared { cpu, shape: TransformerShape { outputs, .. }, ref texts, .. } = self.shared;
+        let (head, rows, width) = (self.places.head, self.stream.rows, self.stream.width);
+        let mut of_weights = vec![Line::ZERO; outputs * width];
+        for (strip, lines) in self.stream.lines_mut().chunks_mut(rows).enumerate() {
+            for ((text, mean), slopes) in texts.iter().zip(&self.means).zip(slopes.chunks(outputs))
+            {
+                let mut of_token = Line::ZERO;
+                for (output, &slope) in slopes.iter().enumerate() {
+                    let line = output * width + strip;
+                    let share = splat(slope / text.len() as f32);
+                    of_token.add(&(tensors[head.weights].values[line] * share));
+                    of_weights[line].add(&(mean[strip] * splat(slope)));
+                }
+                lines[text.clone()].fill(of_token);
+            }
+        }
+        let of_bias = (0..outputs).map(|output| slopes[output..].iter().step_by(outputs).sum());
+        tensors[head.weights].write(cpu, Slot::Gradient, flat(&of_weights));
+        tensors[head.bias].write(cpu, Slot::Gradient, &Vec::from_iter(of_bias));
     }
 
     /// Sets every `input_scale` from the last training batch.
     pub fn measure_inputs(&self, tensors: &mut [Parameter]) {
-        let layers = tensors[FIRST_BLOCK..].chunks_mut(BLOCK_TENSORS);
-        for (block, tensors) in self.blocks.iter().zip(layers) {
-            for (place, x) in block.inputs() {
-                tensors[place + 2].write(self.shared.cpu, Slot::Value, &input_scale(x));
+        for (block, own) in self.blocks.iter().zip(&self.places.blocks) {
+            for (projection, x) in own.projections().into_iter().zip(block.inputs()) {
+                let place = projection.input_scale.expect("a block's projections have one");
+                tensors[place].write(self.shared.cpu, Slot::Value, &input_scale(x));
             }
         }
     }

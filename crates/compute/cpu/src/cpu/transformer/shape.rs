@@ -1,6 +1,7 @@
-//! A transformer's sizes, and the order of its tensors.
+//! A transformer's sizes, and the names and places of its tensors.
 
 use crate::cpu::line::LANES;
+use crate::cpu::projection::Projection;
 use crate::{Role, Tensor};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,8 @@ pub struct TransformerShape {
     /// The most tokens in a text.
     pub positions: usize,
     pub epsilon: f32,
+    /// The logits of a text.
+    pub outputs: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,67 +37,101 @@ pub struct TensorSpec {
     pub columns: usize,
 }
 
-// Places in the list of tensors.
-pub(super) const POSITIONS: usize = 0;
-pub(super) const EMBEDDING_NORM: usize = 1;
-pub(super) const HEAD: usize = 3;
-pub(super) const FIRST_BLOCK: usize = 5;
+/// Where each tensor is in the list of all.
+pub struct Places {
+    pub positions: usize,
+    pub embedding_norm: Affine,
+    pub head: Affine,
+    pub blocks: Vec<BlockPlaces>,
+}
 
-// Places among one block's tensors.
-pub(super) const ATTEND: usize = 0;
-pub(super) const MERGE: usize = 3;
-pub(super) const FIRST_NORM: usize = 6;
-pub(super) const EXPAND: usize = 8;
-pub(super) const CONTRACT: usize = 11;
-pub(super) const SECOND_NORM: usize = 14;
-pub(super) const BLOCK_TENSORS: usize = 16;
+#[derive(Clone, Copy)]
+pub struct Affine {
+    pub weights: usize,
+    pub bias: usize,
+}
+
+pub struct BlockPlaces {
+    pub attend: Projection,
+    pub merge: Projection,
+    pub first_norm: Affine,
+    pub expand: Projection,
+    pub contract: Projection,
+    pub second_norm: Affine,
+}
+
+impl BlockPlaces {
+    pub fn projections(&self) -> [Projection; 4] {
+        [self.attend, self.merge, self.expand, self.contract]
+    }
+}
 
 impl TransformerShape {
     pub const MOST_POSITIONS: usize = 512;
-    /// A head's size and the intermediate size are multiples of this.
+    /// An attention head's size and the intermediate size are multiples of this.
     pub const GRAIN: usize = LANES;
 
     pub fn tensors(&self) -> Vec<TensorSpec> {
-        let Self { hidden, intermediate, .. } = *self;
-        let mut list = List { specs: Vec::new(), part: Part::Embeddings };
-        list.add("embeddings.position_embeddings.weight", Role::Vector, self.positions, hidden);
-        list.norm("embeddings", hidden);
-        list.part = Part::Head;
-        list.add("head.weight", Role::Vector, 1, hidden);
-        list.add("head.bias", Role::Vector, 1, 1);
-        for layer in 0..self.layers {
-            let name = |rest: &str| format!("encoder.layer.{layer}.{rest}");
-            list.part = Part::Layer(layer);
-            list.projection(&name("attention.self"), 3 * hidden, hidden);
-            list.projection(&name("attention.output.dense"), hidden, hidden);
-            list.norm(&name("attention.output"), hidden);
-            list.projection(&name("intermediate.dense"), intermediate, hidden);
-            list.projection(&name("output.dense"), hidden, intermediate);
-            list.norm(&name("output"), hidden);
+        let mut list = SpecList::default();
+        self.lay_out(&mut list);
+        list.0
+    }
+
+    pub(super) fn places(&self) -> Places {
+        self.lay_out(&mut SpecList::default())
+    }
+
+    /// Models store their tensors in the order in which they are added here.
+    fn lay_out(&self, list: &mut SpecList) -> Places {
+        let Self { hidden, positions, outputs, .. } = *self;
+        let table = "embeddings.position_embeddings.weight";
+        Places {
+            positions: list.add(Part::Embeddings, table, Role::Vector, [positions, hidden]),
+            embedding_norm: list.norm(Part::Embeddings, "embeddings", hidden),
+            head: Affine {
+                weights: list.add(Part::Head, "head.weight", Role::Vector, [outputs, hidden]),
+                bias: list.add(Part::Head, "head.bias", Role::Vector, [1, outputs]),
+            },
+            blocks: (0..self.layers).map(|layer| self.lay_out_block(list, layer)).collect(),
         }
-        list.specs
+    }
+
+    fn lay_out_block(&self, list: &mut SpecList, layer: usize) -> BlockPlaces {
+        let (Self { hidden, intermediate, .. }, part) = (*self, Part::Layer(layer));
+        let name = |rest: &str| format!("encoder.layer.{layer}.{rest}");
+        BlockPlaces {
+            attend: list.projection(part, &name("attention.self"), [3 * hidden, hidden]),
+            merge: list.projection(part, &name("attention.output.dense"), [hidden, hidden]),
+            first_norm: list.norm(part, &name("attention.output"), hidden),
+            expand: list.projection(part, &name("intermediate.dense"), [intermediate, hidden]),
+            contract: list.projection(part, &name("output.dense"), [hidden, intermediate]),
+            second_norm: list.norm(part, &name("output"), hidden),
+        }
     }
 }
 
-struct List {
-    specs: Vec<TensorSpec>,
-    part: Part,
-}
+#[derive(Default)]
+struct SpecList(Vec<TensorSpec>);
 
-impl List {
-    fn add(&mut self, name: &str, role: Role, rows: usize, columns: usize) {
-        self.specs.push(TensorSpec { name: name.to_owned(), part: self.part, role, rows, columns });
+impl SpecList {
+    fn add(&mut self, part: Part, name: &str, role: Role, [rows, columns]: [usize; 2]) -> usize {
+        self.0.push(TensorSpec { name: name.to_owned(), part, role, rows, columns });
+        self.0.len() - 1
     }
 
-    fn projection(&mut self, name: &str, outputs: usize, inputs: usize) {
-        self.add(&format!("{name}.weight"), Role::Weights, outputs, inputs);
-        self.add(&format!("{name}.bias"), Role::Vector, 1, outputs);
-        self.add(&format!("{name}.input_scale"), Role::Statistic, 1, inputs);
+    fn projection(&mut self, part: Part, name: &str, [outputs, inputs]: [usize; 2]) -> Projection {
+        let mut add = |end, role, size| self.add(part, &format!("{name}.{end}"), role, size);
+        Projection {
+            weights: add("weight", Role::Weights, [outputs, inputs]),
+            bias: add("bias", Role::Vector, [1, outputs]),
+            input_scale: Some(add("input_scale", Role::Statistic, [1, inputs])),
+        }
     }
 
-    fn norm(&mut self, name: &str, columns: usize) {
-        self.add(&format!("{name}.LayerNorm.weight"), Role::Vector, 1, columns);
-        self.add(&format!("{name}.LayerNorm.bias"), Role::Vector, 1, columns);
+    fn norm(&mut self, part: Part, name: &str, columns: usize) -> Affine {
+        let mut add =
+            |end| self.add(part, &format!("{name}.LayerNorm.{end}"), Role::Vector, [1, columns]);
+        Affine { weights: add("weight"), bias: add("bias") }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Steps of AdamW on the mean logistic loss.
+//! Steps of AdamW, on a loss that the caller computes from the logits.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +6,16 @@ use rayon::prelude::*;
 
 use super::mask::Mask;
 use super::pass::Pass;
-use super::words::Words;
+use super::words::TrainedWords;
 use super::{Part, TensorSpec, TransformerShape};
 use crate::cpu::Cpu;
 use crate::cpu::adam::Update;
 use crate::cpu::line::{flat, flat_mut};
 use crate::cpu::parameter::Parameter;
-use crate::{Adam, Mode, Role, Slot, Step};
+use crate::{Adam, Mode, Role, Slot, StepScalars};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tuning {
+pub struct StepSettings {
     pub adam: Adam,
     /// Of the top layer and the word vectors.
     pub learning_rate: f32,
@@ -31,10 +31,10 @@ pub struct Tuning {
 pub struct TransformerTrainer<'a> {
     cpu: Cpu,
     shape: TransformerShape,
-    tuning: Tuning,
+    settings: StepSettings,
     specs: Vec<TensorSpec>,
     tensors: Vec<Parameter>,
-    words: Words<'a>,
+    words: TrainedWords<'a>,
     pass: Pass,
     steps: i32,
 }
@@ -45,7 +45,7 @@ impl<'a> TransformerTrainer<'a> {
     pub fn new(
         cpu: Cpu,
         shape: TransformerShape,
-        tuning: Tuning,
+        settings: StepSettings,
         values: &[Vec<f32>],
         words: &'a [f32],
         changed_words: &BTreeMap<u32, Vec<f32>>,
@@ -55,52 +55,53 @@ impl<'a> TransformerTrainer<'a> {
         let tensors = tensors
             .map(|(spec, values)| Parameter::new(cpu, &spec.filled(values), Mode::Training))
             .collect();
-        let (words, pass) =
-            (Words::new(words, changed_words, shape.hidden), Pass::new(cpu, shape, Mode::Training));
-        Self { cpu, shape, tuning, specs, tensors, words, pass, steps: 0 }
+        let (words, pass) = (
+            TrainedWords::new(words, changed_words, shape.hidden),
+            Pass::new(cpu, shape, Mode::Training),
+        );
+        Self { cpu, shape, settings, specs, tensors, words, pass, steps: 0 }
     }
 
     /// Sets the gradients, and returns the loss. `noise` seeds the dropout.
-    pub fn differentiate(&mut self, texts: &[&[u32]], labels: &[bool], noise: u32) -> f64 {
-        let mask = Mask::new(self.tuning.dropout, noise);
+    ///
+    /// `loss` gets the logits, text by text, and replaces each by the loss's slope along it.
+    pub fn differentiate(
+        &mut self,
+        texts: &[&[u32]],
+        noise: u32,
+        loss: impl FnOnce(&mut [f32]) -> f64,
+    ) -> f64 {
+        let mask = Mask::new(self.settings.dropout, noise);
         let vectors = |text: &&[u32]| text.iter().map(|&word| self.words.vector(word)).collect();
         let vectors: Vec<_> = texts.iter().map(vectors).collect();
         // Enter the pool once, rather than wake it and wait for it in every operation.
-        let margins = rayon::scope(|_| self.pass.forward(&self.tensors, &vectors, mask));
-
-        let slope = |(margin, &label): (&f32, &bool)| {
-            ((1.0 + (-margin).exp()).recip() - f32::from(label)) / texts.len() as f32
-        };
-        let slopes: Vec<_> = margins.iter().zip(labels).map(slope).collect();
+        let mut logits = rayon::scope(|_| self.pass.forward(&self.tensors, &vectors, mask));
+        let (loss, slopes) = (loss(&mut logits), logits);
         rayon::scope(|_| {
             let gradient = self.pass.backward(&mut self.tensors, &slopes, mask);
             self.words.gather(texts.iter().copied().flatten().copied(), gradient);
         });
-        logistic_loss(&margins, labels)
+        loss
     }
 
     /// Follows `differentiate`, at this share of the learning rates.
     pub fn optimise(&mut self, share: f32) {
-        let Self { cpu, shape, tuning, .. } = *self;
-        let adam = tuning.adam;
+        let Self { cpu, shape, settings, .. } = *self;
         self.steps += 1;
+        let filled = |beta: f32| (1.0 - f64::from(beta).powi(self.steps)) as f32;
+        let variance_correction = filled(settings.adam.beta2).sqrt().recip();
+        let step = StepScalars { variance_correction, ..StepScalars::default() };
         let squares = self.tensors.iter().flat_map(|tensor| &tensor.squares).copied();
-        let norm = squares.chain(self.words.squares()).map(f64::from).sum::<f64>().sqrt() as f32;
-        let clip = (adam.clip_norm / (norm + 1e-6)).min(1.0);
-        let unbiased = |beta: f32| (1.0 - f64::from(beta).powi(self.steps)) as f32;
-        let (first, variance_correction) =
-            (unbiased(adam.beta1), unbiased(adam.beta2).sqrt().recip());
-        let update = |rate: f32| {
-            let step = Step { step_size: rate / first, variance_correction, ..Step::default() };
-            Update { adam, step, clip }
-        };
+        let clipped = Update::clipped(settings.adam, step, squares.chain(self.words.squares()));
+        let first_filled = filled(settings.adam.beta1);
+        let update = |rate: f32| clipped.with_step_size(rate / first_filled);
 
-        self.words.update(cpu, update(share * tuning.learning_rate));
+        self.words.update(cpu, update(share * settings.learning_rate));
         let tensors = self.tensors.par_iter_mut().zip(&self.specs).with_max_len(1);
         tensors.for_each(|(tensor, spec)| {
-            let rate = share * tuning.rate(spec.part, shape.layers);
-            if spec.role == Role::Weights && tuning.weight_decay > 0.0 {
-                let kept = 1.0 - rate * tuning.weight_decay;
+            let rate = share * settings.rate(spec.part, shape.layers);
+            if spec.role == Role::Weights && settings.weight_decay > 0.0 {
+                let kept = 1.0 - rate * settings.weight_decay;
                 flat_mut(&mut tensor.values).iter_mut().for_each(|value| *value *= kept);
             }
             update(rate).tensor(cpu, tensor);
@@ -124,7 +125,7 @@ impl<'a> TransformerTrainer<'a> {
     }
 }
 
-impl Tuning {
+impl StepSettings {
     fn rate(&self, part: Part, layers: usize) -> f32 {
         let layers_above = match part {
             Part::Head => return self.head_learning_rate,
@@ -133,13 +134,4 @@ impl Tuning {
         };
         self.learning_rate * self.layer_decay.powi(layers_above as i32)
     }
-}
-
-/// The mean over the rows.
-pub fn logistic_loss(margins: &[f32], labels: &[bool]) -> f64 {
-    let loss = |(&margin, &label): (&f32, &bool)| {
-        let against = f64::from(if label { -margin } else { margin });
-        against.max(0.0) + (-against.abs()).exp().ln_1p()
-    };
-    margins.iter().zip(labels).map(loss).sum::<f64>() / margins.len() as f64
 }

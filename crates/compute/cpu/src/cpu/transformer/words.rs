@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::strips::Strips;
 use crate::cpu::Cpu;
 use crate::cpu::adam::Update;
 use crate::cpu::line::{LANES, Line, flat, sum_of_squares};
+use crate::cpu::strips::Strips;
 
-pub struct Words<'a> {
+pub struct TrainedWords<'a> {
     pretrained: &'a [f32],
     hidden: usize,
     /// The values and Adam's two moments, of each word that a batch has held.
@@ -16,7 +16,7 @@ pub struct Words<'a> {
     pub gradients: BTreeMap<u32, Vec<Line>>,
 }
 
-impl<'a> Words<'a> {
+impl<'a> TrainedWords<'a> {
     pub fn new(pretrained: &'a [f32], changed: &BTreeMap<u32, Vec<f32>>, hidden: usize) -> Self {
         let touched = changed.iter().map(|(&word, vector)| (word, at_rest(vector))).collect();
         Self { pretrained, hidden, touched, gradients: BTreeMap::new() }
