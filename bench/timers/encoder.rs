@@ -9,7 +9,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use bronca_compute::Cpu;
-use bronca_encoder::{Pretrained, Scorer, Settings};
+use bronca_encoder::{EncoderScorer, Pretrained, Settings, into_slopes};
+use bronca_task::{Labels, Task};
 use serde_json::json;
 
 /// All but the first are timed.
@@ -31,21 +32,23 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let tokens = pretrained.encode(&settings, training)?;
     let tokens: Vec<_> = tokens.iter().map(Vec::as_slice).collect();
-    let mut trainer = pretrained.trainer(&settings, Cpu::from_environment()?);
+    let task = Task::default();
+    let mut trainer = pretrained.trainer(&settings, &task, Cpu::from_environment()?);
     let mut ends = Vec::new();
     for batch in tokens.chunks(settings.batch_size).zip(labels.chunks(settings.batch_size)) {
-        trainer.differentiate(batch.0, batch.1, 0);
+        trainer
+            .differentiate(batch.0, 0, |logits| into_slopes(&Labels::from_bools(batch.1), logits));
         trainer.optimise(1.0);
         ends.push(Instant::now());
     }
     let step = (ends[STEPS - 1] - ends[0]).as_secs_f64() / (STEPS - 1) as f64;
 
-    let scorer = Scorer::new(&pretrained.tuned(&settings, trainer))?;
-    scorer.margins(alone)?;
+    let scorer = EncoderScorer::new(&pretrained.tuned(&settings, &task, trainer))?;
+    scorer.logits(alone)?;
     let start = Instant::now();
-    let margins = scorer.margins(together)?;
+    let margins = scorer.logits(together)?;
     let (bulk, start) = (start.elapsed().as_secs_f64(), Instant::now());
-    alone.chunks(1).try_for_each(|text| scorer.margins(text).map(drop))?;
+    alone.chunks(1).try_for_each(|text| scorer.logits(text).map(drop))?;
     let single = start.elapsed().as_secs_f64();
     println!("{}", json!({ "step": step, "bulk": bulk, "single": single, "margins": margins }));
     Ok(())

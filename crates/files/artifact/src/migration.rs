@@ -27,6 +27,7 @@ fn give_one_head(description: &mut Value) -> Option<()> {
         }
         "calibration" => json!({"task": Task::default(), "curves": [header]}),
         "svm" => json!({"task": Task::default(), "biases": [header["bias"]]}),
+        "tokenizer" => json!({"emoji_names": {}}),
         "network" => {
             let mut architecture = header.as_object()?.clone();
             architecture.insert("heads".into(), json!({"labels": 1}));

@@ -21,7 +21,7 @@ pub enum HubError {
     Transfer { url: String, reason: String },
     #[error(
         "there is no folder {name}, and the hub answers {status} for that name: check its \
-         spelling, and set HF_TOKEN if the model is private or gated"
+         spelling, and run `hf auth login` or set HF_TOKEN if the model is private or gated"
     )]
     Refused { name: String, status: u16 },
     #[error(
@@ -32,11 +32,11 @@ pub enum HubError {
     )]
     Lacks { name: String, file: &'static str },
     #[error("cannot write {path}: make room, or set HF_HOME to another folder")]
-    Write { path: PathBuf, source: Box<dyn std::error::Error + Send + Sync> },
+    Write { path: PathBuf, source: std::io::Error },
     #[error("another run is downloading {0}: wait for it, and run again")]
     Busy(PathBuf),
-    #[error("the download was stopped")]
-    Stopped,
+    #[error(transparent)]
+    Observer(bronca_task::Failure),
 }
 
 impl HubError {

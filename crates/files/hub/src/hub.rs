@@ -1,12 +1,15 @@
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bronca_task::Observer;
 
 use crate::cache::{Shelf, is_name};
-use crate::client::{Client, Remote};
-use crate::plan::Download;
-use crate::{FILES, HubError, Plan, WEIGHTS};
+use crate::client::{Access, Client, Remote};
+use crate::download::Download;
+use crate::{FILES, HubError, WEIGHTS};
 
 pub struct Hub {
-    client: Client,
+    access: Access,
     cache: Option<PathBuf>,
     offline: bool,
 }
@@ -24,61 +27,111 @@ impl Hub {
             .or_else(|| folder("XDG_CACHE_HOME", "huggingface"))
             .or_else(|| folder("HOME", ".cache/huggingface"));
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-        let offline = variable("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
+        let is_on = |name| {
+            let value = variable(name).unwrap_or_default().to_lowercase();
+            ["1", "true", "yes", "on"].contains(&value.as_str())
+        };
+        // Where `hf auth login` saves it.
+        let token_file = variable("HF_TOKEN_PATH").map(PathBuf::from);
+        let token_file = token_file.or(home.as_ref().map(|home| home.join("token")));
+        let token_file = token_file.filter(|_| !is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN"));
+        let token = variable("HF_TOKEN").or_else(|| std::fs::read_to_string(token_file?).ok());
+        let token = token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
+        let access = Access {
+            endpoint: endpoint.trim_end_matches('/').to_owned(),
+            token,
+            first_wait: Duration::from_secs(1),
+        };
         Self {
-            client: Client::new(&endpoint, variable("HF_TOKEN").map(|token| token.trim().into())),
+            access,
             cache: folder("HF_HUB_CACHE", "").or(home.map(|home| home.join("hub"))),
-            offline: ["1", "true", "yes", "on"].contains(&offline.as_str()),
+            offline: is_on("HF_HUB_OFFLINE"),
         }
     }
 
-    /// What `model`, a folder or a name, still needs. A folder or a cached model costs no request.
-    pub fn plan(&self, model: &str) -> Result<Plan, HubError> {
-        let plan = |folder, downloads| {
-            Ok(Plan { client: self.client.clone(), name: model.to_owned(), folder, downloads })
-        };
+    /// How long a failed request waits for its second attempt. Each later wait is twice as long.
+    pub fn with_first_wait(mut self, wait: Duration) -> Self {
+        self.access.first_wait = wait;
+        self
+    }
+
+    /// The folder of `model`, which is a folder or a name. A cached model costs no request, and
+    /// the observer is told of a download before it starts.
+    pub fn fetch(&self, model: &str, observer: &dyn Observer) -> Result<PathBuf, HubError> {
         if Path::new(model).is_dir() {
-            return plan(model.into(), Vec::new());
+            return Ok(model.into());
         }
         if !is_name(model) {
             return Err(HubError::Name(model.to_owned()));
         }
         let shelf = Shelf::new(self.cache.as_ref().ok_or(HubError::NoHome)?, model);
         if let Some(folder) = shelf.complete() {
-            return plan(folder, Vec::new());
+            observer.note(&format!("{model} needs no download: it is in {}", folder.display()));
+            return Ok(folder);
         }
         if self.offline {
             return Err(HubError::Offline(model.to_owned()));
         }
 
         // Every file comes from one commit, even if the branch moves meanwhile.
-        let commit = self.commit_with_weights(model)?;
+        let client = &Client::new(&self.access, observer);
+        let commit = commit_with_weights(client, model)?;
         let (folder, mut downloads) = (shelf.snapshot(&commit), Vec::new());
         for file in FILES.into_iter().filter(|file| !folder.join(file).is_file()) {
-            let Remote { bytes, sha256, .. } = self.require(model, &commit, file)?;
-            let url = self.client.url(model, &commit, file);
-            downloads.push(Download { file, url, bytes, sha256 });
+            let remote = require(client, model, &commit, file)?;
+            downloads.push(Download { file, url: client.url(model, &commit, file), remote });
         }
-        plan(folder, downloads)
+        self.download(client, model, &downloads, &folder, observer)?;
+        Ok(folder)
     }
 
-    fn commit_with_weights(&self, name: &str) -> Result<String, HubError> {
-        let config = self.client.describe(&self.client.url(name, "main", FILES[0]))?;
-        let main = config.map_err(|status| HubError::Refused { name: name.to_owned(), status })?;
-        let weights = match self.require(name, &main.commit, WEIGHTS) {
-            Err(lack @ HubError::Lacks { .. }) => {
-                self.require(name, &self.client.conversion(name).ok_or(lack)?, WEIGHTS)
-            }
-            found => found,
-        };
-        Ok(weights?.commit)
+    fn download(
+        &self,
+        client: &Client,
+        name: &str,
+        downloads: &[Download],
+        folder: &Path,
+        observer: &dyn Observer,
+    ) -> Result<(), HubError> {
+        let total = downloads.iter().map(|it| it.remote.bytes).fold(0, u64::saturating_add);
+        let files = Vec::from_iter(downloads.iter().map(|it| it.file)).join(", ");
+        observer.note(&format!(
+            "downloading {name} ({} MB: {files}) from {} into {}",
+            total.div_ceil(1_000_000),
+            self.access.endpoint,
+            folder.display()
+        ));
+        let mut earlier = 0;
+        for download in downloads {
+            let progress = |bytes| observer.progress("downloading", earlier + bytes, Some(total));
+            download.run(client, folder, &progress)?;
+            earlier += download.remote.bytes;
+        }
+        Ok(())
     }
+}
 
-    fn require(&self, name: &str, revision: &str, file: &'static str) -> Result<Remote, HubError> {
-        let found = self.client.describe(&self.client.url(name, revision, file))?;
-        found.map_err(|status| match status {
-            404 => HubError::Lacks { name: name.to_owned(), file },
-            _ => HubError::Refused { name: name.to_owned(), status },
-        })
-    }
+fn commit_with_weights(client: &Client, name: &str) -> Result<String, HubError> {
+    let config = client.describe(&client.url(name, "main", FILES[0]))?;
+    let main = config.map_err(|status| HubError::Refused { name: name.to_owned(), status })?;
+    let weights = match require(client, name, &main.commit, WEIGHTS) {
+        Err(lack @ HubError::Lacks { .. }) => {
+            require(client, name, &client.conversion(name).ok_or(lack)?, WEIGHTS)
+        }
+        found => found,
+    };
+    Ok(weights?.commit)
+}
+
+fn require(
+    client: &Client,
+    name: &str,
+    revision: &str,
+    file: &'static str,
+) -> Result<Remote, HubError> {
+    let found = client.describe(&client.url(name, revision, file))?;
+    found.map_err(|status| match status {
+        404 => HubError::Lacks { name: name.to_owned(), file },
+        _ => HubError::Refused { name: name.to_owned(), status },
+    })
 }

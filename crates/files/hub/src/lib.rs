@@ -1,16 +1,17 @@
 //! Fetches a pretrained encoder from the Hugging Face hub, into the cache that its own tools use.
 //!
-//! [`Hub::plan`] says what is missing, and [`Plan::fetch`] downloads it.
+//! The hf-hub library is not used. Its version 1.0 cannot be built without reqwest and the Xet
+//! client, which are too much for a cold build of five minutes, and it does not go on with a
+//! download that was cut.
 
 mod cache;
 mod client;
+mod download;
 mod error;
 mod hub;
-mod plan;
 
 pub use error::HubError;
 pub use hub::Hub;
-pub use plan::Plan;
 
 const WEIGHTS: &str = "model.safetensors";
 

@@ -73,7 +73,7 @@ impl Architecture {
             || !self.intermediate_size.is_multiple_of(grain)
         {
             return Err(format!(
-                "a head's size and intermediate_size must be multiples of {grain}"
+                "an attention head's size and intermediate_size must be multiples of {grain}"
             ));
         }
         if !(1e-30..1.0).contains(&self.layer_norm_eps) {
@@ -86,7 +86,7 @@ impl Architecture {
         Self { num_hidden_layers: self.num_hidden_layers.min(count), ..self }
     }
 
-    pub fn shape(&self) -> TransformerShape {
+    pub fn shape(&self, outputs: usize) -> TransformerShape {
         TransformerShape {
             layers: self.num_hidden_layers,
             hidden: self.hidden_size,
@@ -94,6 +94,7 @@ impl Architecture {
             intermediate: self.intermediate_size,
             positions: self.max_position_embeddings,
             epsilon: self.layer_norm_eps,
+            outputs,
         }
     }
 }

@@ -1,24 +1,26 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bronca_compute::{Cpu, TransformerTrainer};
+use bronca_compute::{Cpu, TransformerShape, TransformerTrainer};
+use bronca_task::Task;
 use serde::{Deserialize, Serialize};
 
 use crate::Settings;
 use crate::architecture::Architecture;
-use crate::tokenizer::{Limits, Tokenizer};
+use crate::tokenizer::{SubwordTokenizer, TokenLimits};
 
 /// A fine-tuned encoder. Clones share their numbers.
 #[derive(Clone)]
 pub struct Encoder {
-    pub(crate) header: Header,
-    pub(crate) tokenizer: Arc<Tokenizer>,
+    pub(crate) header: EncoderHeader,
+    pub(crate) task: Task,
+    pub(crate) tokenizer: Arc<SubwordTokenizer>,
     pub(crate) pretrained_words: Arc<Vec<f32>>,
     pub(crate) tuned: Arc<Tuned>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Header {
+pub struct EncoderHeader {
     pub architecture: Architecture,
     pub max_tokens: usize,
 }
@@ -33,11 +35,11 @@ pub struct Tuned {
 impl Encoder {
     /// Goes on from these weights, with a fresh optimiser.
     pub(crate) fn trainer(&self, settings: &Settings, cpu: Cpu) -> TransformerTrainer<'_> {
-        let (shape, Tuned { tensors, words }) = (self.header.architecture.shape(), &*self.tuned);
+        let (shape, Tuned { tensors, words }) = (self.header.shape(&self.task), &*self.tuned);
         TransformerTrainer::new(
             cpu,
             shape,
-            settings.tuning(),
+            settings.of_step(),
             tensors,
             &self.pretrained_words,
             words,
@@ -51,9 +53,16 @@ impl Encoder {
     }
 }
 
-impl Header {
-    pub fn limits(&self) -> Limits {
+impl EncoderHeader {
+    pub fn shape(&self, task: &Task) -> TransformerShape {
+        self.architecture.shape(task.width())
+    }
+
+    pub fn limits(&self) -> TokenLimits {
         let Architecture { max_position_embeddings, vocab_size, .. } = self.architecture;
-        Limits { tokens: self.max_tokens.clamp(4, max_position_embeddings), vocabulary: vocab_size }
+        TokenLimits {
+            tokens: self.max_tokens.clamp(4, max_position_embeddings),
+            vocabulary: vocab_size,
+        }
     }
 }

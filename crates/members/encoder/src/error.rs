@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-/// Why an [`Observer`](crate::Observer) stops a training.
-pub type Stop = Box<dyn std::error::Error + Send + Sync>;
+use bronca_task::Failure;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EncoderError {
@@ -29,8 +28,6 @@ pub enum EncoderError {
     Diverged { step: u64 },
     #[error("text {0} has no finite score: train again, with a lower train-encoder.learning_rate")]
     Score(usize),
-    #[error("the checkpoint comes from other data, settings or seed: delete it to start afresh")]
-    ForeignCheckpoint,
     #[error(transparent)]
     Calibration(#[from] bronca_calibration::CalibrationError),
     #[error(transparent)]
@@ -38,5 +35,5 @@ pub enum EncoderError {
     #[error(transparent)]
     Compute(#[from] bronca_compute::ComputeError),
     #[error(transparent)]
-    Observer(Stop),
+    Observer(Failure),
 }

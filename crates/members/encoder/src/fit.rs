@@ -2,90 +2,108 @@
 
 use bronca_calibration::{Calibration, Threshold};
 use bronca_compute::Cpu;
+use bronca_primer::ExtraPosts;
+use bronca_task::{LabelledPosts, Observer, Task};
+use bronca_text::Normalizer;
 
-use crate::checkpoint::identify_run;
-use crate::tuning::{Course, Lesson};
-use crate::{
-    Checkpoint, Encoder, EncoderError, FoldReport, Log, Pretrained, Rows, Scorer, Settings, Stop,
-};
+use crate::checkpoint::FinishedFolds;
+use crate::course::{Course, Syllabus};
+use crate::loss::into_margins;
+use crate::{Encoder, EncoderError, EncoderScorer, FoldLog, FoldReport, Pretrained, Settings};
 
-/// Watches a training. An error stops it.
-pub trait Observer {
-    /// After each step. Both counts span all the folds, also those before a resumption.
-    fn step(&mut self, _done: u64, _total: u64) -> Result<(), Stop> {
-        Ok(())
-    }
+/// Posts that every fold learns from, and none is tested on. Their weights are not used: an epoch
+/// draws a share of the counterexamples instead.
+pub struct BuiltInPosts {
+    /// Learnt before the corpus.
+    pub primer: ExtraPosts,
+    /// Learnt among the other rows. In these, naming a group says nothing about the label.
+    pub counterexamples: ExtraPosts,
+}
 
-    /// After each fold, with the state to resume from.
-    fn fold(&mut self, _report: &FoldReport, _checkpoint: &Checkpoint) -> Result<(), Stop> {
-        Ok(())
+impl BuiltInPosts {
+    pub fn new(task: &Task, normalizer: &Normalizer) -> Self {
+        let normalized = |posts: ExtraPosts| {
+            let documents = normalizer.normalize_all(&posts.texts);
+            ExtraPosts { texts: documents.iter().map(|it| it.text().to_owned()).collect(), ..posts }
+        };
+        Self {
+            primer: normalized(ExtraPosts::primer(task)),
+            counterexamples: normalized(ExtraPosts::about_groups(task)),
+        }
     }
 }
 
-/// Watches nothing.
-impl Observer for () {}
-
-pub struct Fitted {
+pub struct FineTuned {
     pub encoder: Encoder,
-    /// On each row's margin from the fold that did not train on it.
+    /// On each row's margins from the fold that did not train on it.
     pub calibration: Calibration,
-    pub log: Log,
+    pub log: FoldLog,
 }
 
-pub fn fit<'a>(
+/// All texts are normalised already. It goes on from the observer's checkpoint, if that is its own.
+pub fn fine_tune(
     settings: &Settings,
     pretrained: &Pretrained,
-    Rows { texts, labels, groups, extras }: Rows<'a>,
+    posts: LabelledPosts,
+    built_in: &BuiltInPosts,
     seed: u64,
-    resume: Option<Checkpoint>,
-    observer: &mut dyn Observer,
-) -> Result<Fitted, EncoderError> {
+    observer: &dyn Observer,
+) -> Result<FineTuned, EncoderError> {
     settings.check()?;
-    let rows = texts.len();
-    if rows != labels.len() {
-        return Err(EncoderError::Lengths { texts: rows, labels: labels.len() });
+    let (rows, task) = (posts.texts.len(), posts.labels.task());
+    if rows != posts.labels.len() {
+        return Err(EncoderError::Lengths { texts: rows, labels: posts.labels.len() });
     }
-    let folds = bronca_split::folds(labels, groups, settings.folds, seed)?;
-    let (mut texts, mut labels) = (texts.to_vec(), labels.to_vec());
-    let mut add = |extra: &'a [(String, bool)]| {
-        texts.extend(extra.iter().map(|(text, _)| text.as_str()));
-        labels.extend(extra.iter().map(|&(_, label)| label));
-        Vec::from_iter(labels.len() - extra.len()..labels.len())
-    };
-    let (counterexamples, primer) = (add(&extras.counterexamples), add(&extras.primer));
-    let tokens = pretrained.encode(settings, &texts)?;
-    let id = identify_run(settings, pretrained, &tokens, &labels, groups, seed);
-    let start = || Checkpoint { run: id, held_out: vec![0.0; rows], log: Log::default() };
-    let mut state = resume.unwrap_or_else(start);
-    if state.run != id || state.held_out.len() != rows {
-        return Err(EncoderError::ForeignCheckpoint);
-    }
+    let folds = bronca_split::folds(posts.labels, posts.groups, settings.folds, seed)?;
 
-    let extra = counterexamples.as_slice();
-    let on_corpus = |rows| Lesson { rows, epochs: settings.epochs, extra };
-    let mut lessons = vec![Lesson { rows: primer, epochs: settings.primer_epochs, extra }];
-    lessons.extend(folds.iter().map(|fold| on_corpus(fold.train.clone())));
-    lessons.push(on_corpus((0..rows).collect()));
-    let cpu = Cpu::from_environment()?;
-    let course = Course { settings, pretrained, cpu, tokens, labels: &labels, lessons, seed };
+    let (mut texts, mut labels) = (posts.texts.to_vec(), posts.labels.clone());
+    let [counterexamples, primer] = [&built_in.counterexamples, &built_in.primer].map(|extra| {
+        texts.extend(extra.texts.iter().map(String::as_str));
+        labels.append(&extra.labels);
+        Vec::from_iter(texts.len() - extra.texts.len()..texts.len())
+    });
+    let on_corpus = |rows| Syllabus { rows, epochs: settings.epochs };
+    let mut syllabi = vec![Syllabus { rows: primer, epochs: settings.primer_epochs }];
+    syllabi.extend(folds.iter().map(|fold| on_corpus(fold.train.clone())));
+    syllabi.push(on_corpus((0..rows).collect()));
+    let (cpu, tokens) = (Cpu::from_environment()?, pretrained.encode(settings, &texts)?);
+    let course = Course {
+        settings,
+        pretrained,
+        cpu,
+        tokens,
+        labels,
+        counterexamples,
+        syllabi,
+        seed,
+        observer,
+    };
+
+    let (run, width) = (course.identify(posts.groups), task.width());
+    let fresh = FinishedFolds { run, held_out: vec![0.0; rows * width], log: FoldLog::default() };
+    let is_own = |saved: &FinishedFolds| saved.run == run && saved.held_out.len() == rows * width;
+    let mut finished = observer.resume().filter(is_own).unwrap_or(fresh);
 
     // A checkpoint would be as large as the model, so a resumed run learns the primer again.
     let is_primed = course.steps(0..1) > 0;
-    let primed = is_primed.then(|| course.tune(0, None, observer)).transpose()?;
+    let primed = is_primed.then(|| course.tune(0, None)).transpose()?;
     let primed = primed.as_ref().map(|(encoder, _)| encoder);
-    for (index, fold) in folds.iter().enumerate().skip(state.log.folds.len()) {
-        let (encoder, losses) = course.tune(1 + index, primed, observer)?;
-        let (held_texts, held_labels): (Vec<_>, Vec<_>) =
-            fold.test.iter().map(|&row| (texts[row], labels[row])).unzip();
-        // By a scorer, so that the margins carry the rounding that later ones will.
-        let margins = Scorer::on(cpu, &encoder).margins(&held_texts)?;
-        fold.test.iter().zip(&margins).for_each(|(&row, &margin)| state.held_out[row] = margin);
-        let report = FoldReport::new(index + 1, losses, &margins, &held_labels);
-        state.log.folds.push(report.clone());
-        observer.fold(&report, &state).map_err(EncoderError::Observer)?;
+    for (index, fold) in folds.iter().enumerate().skip(finished.log.folds.len()) {
+        let (encoder, losses) = course.tune(1 + index, primed)?;
+        // By a scorer, so that the logits carry the rounding that later ones will.
+        let held_texts = Vec::from_iter(fold.test.iter().map(|&row| texts[row]));
+        let logits = EncoderScorer::on(cpu, &encoder).logits(&held_texts)?;
+        for (&row, logits) in fold.test.iter().zip(logits.chunks(width)) {
+            finished.held_out[row * width..][..width].copy_from_slice(logits);
+        }
+        let report = FoldReport::new(index + 1, losses, logits, &posts.labels.select(&fold.test));
+        finished.log.folds.push(report.clone());
+        observer.checkpoint(|| Ok(finished.clone())).map_err(EncoderError::Observer)?;
+        observer.note(&report.to_string());
     }
 
-    let calibration = Calibration::fit(&state.held_out, &labels[..rows], Threshold::HalfBestF1)?;
-    let (encoder, _) = course.tune(1 + folds.len(), primed, observer)?;
-    Ok(Fitted { encoder, calibration, log: state.log })
+    let margins = into_margins(task, finished.held_out);
+    let calibration = Calibration::fit(margins, posts.labels.clone(), Threshold::HalfBestF1)?;
+    let (encoder, _) = course.tune(1 + folds.len(), primed)?;
+    Ok(FineTuned { encoder, calibration, log: finished.log })
 }

@@ -1,29 +1,33 @@
-//! Fine-tunes and runs BERT-family encoders. docs/encoder.md describes the method.
+//! The encoder member: a pretrained BERT, RoBERTa or XLM-R, fine-tuned on the CPU.
 //!
-//! [`Pretrained::load`] reads a Hugging Face folder, [`fit`] tunes it into an [`Encoder`], and a
-//! [`Scorer`] runs that. The arithmetic is `bronca_compute`'s.
+//! [`fit`] is the whole training. Its steps are public too: [`Pretrained::load`] reads a Hugging
+//! Face folder, [`fine_tune`] makes an [`Encoder`] of it, and an [`EncoderScorer`] runs that. The
+//! arithmetic is `bronca_compute`'s.
 
 mod architecture;
 mod checkpoint;
+mod course;
+mod emoji;
 mod encoder;
 mod error;
 mod fit;
 mod log;
+mod loss;
+mod member;
 mod pretrained;
-mod rows;
+mod reading;
 mod scorer;
 mod settings;
 mod stored;
 mod tensor_file;
 mod tokenizer;
-mod tuning;
 
-pub use checkpoint::Checkpoint;
 pub use encoder::Encoder;
-pub use error::{EncoderError, Stop};
-pub use fit::{Fitted, Observer, fit};
-pub use log::{FoldReport, Log};
+pub use error::EncoderError;
+pub use fit::{BuiltInPosts, FineTuned, fine_tune};
+pub use log::{FoldLog, FoldReport};
+pub use loss::into_slopes;
+pub use member::{KIND, SECTION, fit};
 pub use pretrained::Pretrained;
-pub use rows::{Extras, Rows};
-pub use scorer::Scorer;
+pub use scorer::EncoderScorer;
 pub use settings::Settings;

@@ -1,5 +1,10 @@
-use bronca_metrics::Confusion;
+use std::fmt;
+
+use bronca_metrics::Confusions;
+use bronca_task::Labels;
 use serde::{Deserialize, Serialize};
+
+use crate::into_slopes;
 
 /// What the encoder of one fold reached.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -9,20 +14,39 @@ pub struct FoldReport {
     /// Each epoch's mean over the training rows, with dropout, as the weights moved.
     pub losses: Vec<f64>,
     pub validation_loss: f64,
-    /// Of the aggressive class, calling a positive margin aggressive.
+    /// The heads' mean, where a label holds if its logit is positive, and a class if its is highest.
     pub validation_f1: f64,
 }
 
 impl FoldReport {
-    pub(crate) fn new(fold: usize, losses: Vec<f64>, margins: &[f32], labels: &[bool]) -> Self {
-        let predicted: Vec<_> = margins.iter().map(|&margin| margin > 0.0).collect();
-        let validation_loss = bronca_compute::logistic_loss(margins, labels);
-        let validation_f1 = Confusion::of(labels, &predicted).f1();
-        Self { fold, losses, validation_loss, validation_f1 }
+    pub(crate) fn new(
+        fold: usize,
+        losses: Vec<f64>,
+        mut logits: Vec<f32>,
+        labels: &Labels,
+    ) -> Self {
+        let task = labels.task();
+        let mut confusions = Confusions::new(task.width());
+        confusions.add(labels, |row, head| {
+            let logits = &logits[row * task.width()..][..task.width()];
+            match task.is_classes() {
+                true => logits.iter().all(|&other| other <= logits[head]),
+                false => logits[head] > 0.0,
+            }
+        });
+        let validation_loss = into_slopes(labels, &mut logits);
+        Self { fold, losses, validation_loss, validation_f1: confusions.mean_f1() }
+    }
+}
+
+impl fmt::Display for FoldReport {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { fold, validation_loss: loss, validation_f1: f1, .. } = self;
+        write!(out, "fold {fold}: validation loss {loss:.4}, validation F1 {f1:.4}")
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Log {
+pub struct FoldLog {
     pub folds: Vec<FoldReport>,
 }

@@ -7,22 +7,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bronca_compute::{Cpu, Part, Role, TensorSpec, TransformerTrainer};
+use bronca_task::Task;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::architecture::Architecture;
-use crate::encoder::{Header, Tuned};
+use crate::encoder::{EncoderHeader, Tuned};
 use crate::tensor_file::TensorFile;
-use crate::tokenizer::Tokenizer;
+use crate::tokenizer::SubwordTokenizer;
 use crate::{Encoder, EncoderError, Settings};
 
 const MEGABYTE: u64 = 1 << 20;
 
 pub struct Pretrained {
     architecture: Architecture,
-    tokenizer: Arc<Tokenizer>,
+    tokenizer: Arc<SubwordTokenizer>,
     /// `[vocabulary, hidden]`.
     words: Arc<Vec<f32>>,
+    /// The head's are empty.
     tensors: Vec<Vec<f32>>,
     /// Of the three files.
     pub(crate) checksum: u64,
@@ -31,18 +33,18 @@ pub struct Pretrained {
 impl Pretrained {
     /// Reads config.json, tokenizer.json and model.safetensors.
     pub fn load(folder: &Path) -> Result<Self, EncoderError> {
-        let mut files = Files { folder, checksum: 0 };
+        let mut files = PublishedFiles { folder, checksum: 0 };
         let (architecture, first_position) =
             files.parse("config.json", MEGABYTE, |json| Architecture::from_config(&json))?;
         let tokenizer = files.parse("tokenizer.json", 128 * MEGABYTE, |json| {
-            Tokenizer::new(String::from_utf8(json).map_err(|error| error.to_string())?)
+            SubwordTokenizer::new(String::from_utf8(json).map_err(|error| error.to_string())?)
         })?;
         let (words, tensors) = files.parse("model.safetensors", 4096 * MEGABYTE, |bytes| {
             let file = TensorFile::new(&bytes)?;
             let Architecture { vocab_size, hidden_size, .. } = architecture;
             let words =
                 file.exactly("embeddings.word_embeddings.weight", vocab_size, hidden_size)?;
-            let specs = architecture.shape().tensors();
+            let specs = architecture.shape(0).tensors();
             let tensors = specs.par_iter().map(|spec| initial(&file, spec, first_position));
             let tensors = tensors.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
             Ok((Arc::new(words), tensors))
@@ -60,34 +62,34 @@ impl Pretrained {
         self.tokenizer.encode(texts, self.header(settings).limits())
     }
 
-    /// For single steps. [`fit`](crate::fit) is the whole training.
-    pub fn trainer(&self, settings: &Settings, cpu: Cpu) -> TransformerTrainer<'_> {
-        let shape = self.header(settings).architecture.shape();
-        let in_use = &self.tensors[..shape.tensors().len()];
-        TransformerTrainer::new(
-            cpu,
-            shape,
-            settings.tuning(),
-            in_use,
-            &self.words,
-            &BTreeMap::new(),
-        )
+    /// For single steps. [`fine_tune`](crate::fine_tune) is the whole training.
+    pub fn trainer(&self, settings: &Settings, task: &Task, cpu: Cpu) -> TransformerTrainer<'_> {
+        let shape = self.header(settings).shape(task);
+        let specs = shape.tensors();
+        let zeros = vec![0.0; shape.outputs * shape.hidden];
+        let values = specs.iter().zip(&self.tensors).map(|(spec, values)| match spec.part {
+            Part::Head => &zeros[..spec.rows * spec.columns],
+            _ => values,
+        });
+        let (values, unchanged) = (Vec::from_iter(values), BTreeMap::new());
+        TransformerTrainer::new(cpu, shape, settings.of_step(), &values, &self.words, &unchanged)
     }
 
     /// What a trainer has reached, after one step or more.
-    pub fn tuned(&self, settings: &Settings, trainer: TransformerTrainer) -> Encoder {
+    pub fn tuned(&self, settings: &Settings, task: &Task, trainer: TransformerTrainer) -> Encoder {
         let (tensors, words) = trainer.finish();
         Encoder {
             header: self.header(settings),
+            task: task.clone(),
             tokenizer: self.tokenizer.clone(),
             pretrained_words: self.words.clone(),
             tuned: Arc::new(Tuned { tensors, words }),
         }
     }
 
-    fn header(&self, settings: &Settings) -> Header {
+    fn header(&self, settings: &Settings) -> EncoderHeader {
         let architecture = self.architecture.lowest_layers(settings.max_layers);
-        Header { architecture, max_tokens: settings.max_tokens }
+        EncoderHeader { architecture, max_tokens: settings.max_tokens }
     }
 }
 
@@ -98,7 +100,7 @@ fn initial(
 ) -> Result<Vec<f32>, String> {
     let TensorSpec { ref name, rows, columns, .. } = *spec;
     if spec.part == Part::Head {
-        return Ok(vec![0.0; columns]);
+        return Ok(Vec::new());
     }
     if spec.role == Role::Statistic {
         return Ok(vec![1.0; columns]);
@@ -119,12 +121,12 @@ fn initial(
     file.exactly(name, rows, columns)
 }
 
-struct Files<'a> {
+struct PublishedFiles<'a> {
     folder: &'a Path,
     checksum: u64,
 }
 
-impl Files<'_> {
+impl PublishedFiles<'_> {
     fn parse<T>(
         &mut self,
         name: &str,

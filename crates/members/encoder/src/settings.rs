@@ -1,4 +1,4 @@
-use bronca_compute::{Adam, TransformerShape, Tuning};
+use bronca_compute::{Adam, StepSettings, TransformerShape};
 use serde::{Deserialize, Serialize};
 
 use crate::EncoderError;
@@ -93,9 +93,9 @@ impl Settings {
         Ok(())
     }
 
-    pub fn tuning(&self) -> Tuning {
+    pub fn of_step(&self) -> StepSettings {
         let (epsilon, clip_norm) = (self.epsilon as f32, self.clip_norm as f32);
-        Tuning {
+        StepSettings {
             adam: Adam { beta1: 0.9, beta2: 0.999, epsilon, clip_norm },
             learning_rate: self.learning_rate as f32,
             layer_decay: self.layer_decay as f32,

@@ -1,14 +1,17 @@
-//! Encoders, checkpoints and logs as tables.
+//! Encoders and their logs as tables.
 
 use bronca_artifact::{
-    ArtifactError, ArtifactWriter, ModelFolder, ModelWriter, Owner, Packing, VECTORS, VectorFile,
+    Artifact, ArtifactError, ArtifactWriter, ModelFolder, ModelWriter, Owner, Packing, VECTORS,
+    VectorFile,
 };
-use bronca_compute::TensorSpec;
+use bronca_compute::{Part, TensorSpec};
 use bronca_table::{Stored, Table, TableError};
+use bronca_task::Task;
 use rayon::prelude::*;
 
-use crate::encoder::Header;
-use crate::{Checkpoint, Encoder, EncoderError, FoldReport, Log};
+use crate::encoder::EncoderHeader;
+use crate::tokenizer::SubwordTokenizer;
+use crate::{Encoder, FoldLog, FoldReport};
 
 /// A row for each tensor, in a chunk of its own: `name`, `shape` and its row-major `values`.
 const TENSORS: &str = "encoder";
@@ -27,14 +30,12 @@ fn key(word: u32) -> String {
 }
 
 impl Encoder {
-    /// Adds all that [`Scorer::open`](crate::Scorer::open) needs.
-    pub fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError> {
+    pub(crate) fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError> {
         model.add(owner, &*self.tokenizer)?;
         model.add_with(owner, TENSORS, |path, origin| {
             let like = tensor_table(&[]).with_header(&self.header);
             let mut writer = ArtifactWriter::create(path, &like, Packing::Plain)?;
-            for tensor in self.header.architecture.shape().tensors().iter().zip(&self.tuned.tensors)
-            {
+            for tensor in self.header.shape(&self.task).tensors().iter().zip(&self.tuned.tensors) {
                 writer.write(&tensor_table(&[tensor]))?;
             }
             writer.seal(TENSORS, origin)
@@ -45,27 +46,57 @@ impl Encoder {
     }
 }
 
-pub fn read_tensors(
-    folder: &ModelFolder,
-    owner: Owner,
-) -> Result<(Header, Vec<Vec<f32>>), EncoderError> {
-    let artifact = folder.artifact(owner, TENSORS)?;
-    let header: Header = artifact.header()?;
-    header.architecture.check().map_err(|reason| artifact.damaged(reason))?;
-    let specs = header.architecture.shape().tensors();
-    if artifact.chunks() != specs.len() {
-        return Err(artifact.damaged("its tensors do not fit its header").into());
+/// What [`Encoder::save`] wrote.
+pub struct EncoderFiles {
+    pub header: EncoderHeader,
+    pub task: Task,
+    pub tokenizer: Artifact,
+    pub words: StoredWords,
+    tensors: Artifact,
+}
+
+impl EncoderFiles {
+    pub fn open(folder: &ModelFolder, owner: Owner) -> Result<Self, ArtifactError> {
+        let tensors = folder.artifact(owner, TENSORS)?;
+        let header: EncoderHeader = tensors.header()?;
+        header.architecture.check().map_err(|reason| tensors.damaged(reason))?;
+        let task = folder.origin().task.clone();
+        let specs = header.shape(&task).tensors();
+        if tensors.chunks() != specs.len() {
+            return Err(tensors.damaged("its tensors do not fit its header"));
+        }
+        // The head's tensors are small, and show whether the encoder is one for this task.
+        let mut head = specs.iter().enumerate().filter(|(_, spec)| spec.part == Part::Head);
+        head.try_for_each(|(chunk, spec)| read_tensor(&tensors, chunk, spec).map(drop))?;
+
+        let file = VectorFile::new(folder.artifact(owner, VECTORS)?)?;
+        let words = StoredWords { file, hidden: header.architecture.hidden_size };
+        let tokenizer = folder.artifact(owner, SubwordTokenizer::KIND)?;
+        Ok(Self { header, task, tokenizer, words, tensors })
     }
-    let tensors = specs.par_iter().enumerate().map(|(chunk, spec)| {
-        artifact.decode_chunk(chunk, |table| {
-            let is_named = table.column::<String>("name")? == [spec.name.as_str()];
-            let values = table.number_lists("values")?.next().map(<[f32]>::to_vec);
-            values
-                .filter(|values| is_named && values.len() == spec.rows * spec.columns)
-                .ok_or_else(|| TableError::Invalid(format!("`{}` is not in its place", spec.name)))
-        })
-    });
-    Ok((header, tensors.collect::<Result<_, _>>()?))
+
+    pub fn artifacts(&self) -> [&Artifact; 3] {
+        [&self.tokenizer, &self.tensors, self.words.file.artifact()]
+    }
+
+    pub fn read_tensors(&self) -> Result<Vec<Vec<f32>>, ArtifactError> {
+        let specs = self.header.shape(&self.task).tensors().into_par_iter().enumerate();
+        specs.map(|(chunk, spec)| read_tensor(&self.tensors, chunk, &spec)).collect()
+    }
+}
+
+fn read_tensor(
+    file: &Artifact,
+    chunk: usize,
+    spec: &TensorSpec,
+) -> Result<Vec<f32>, ArtifactError> {
+    let TensorSpec { name, rows, columns, .. } = spec;
+    file.decode_chunk(chunk, |table| {
+        let is_named = table.column::<String>("name")? == [name.as_str()];
+        let values = table.number_lists("values")?.next().map(<[f32]>::to_vec);
+        let fault = || TableError::Invalid(format!("it has no `{name}` of {rows} by {columns}"));
+        values.filter(|values| is_named && values.len() == rows * columns).ok_or_else(fault)
+    })
 }
 
 pub struct StoredWords {
@@ -74,29 +105,13 @@ pub struct StoredWords {
 }
 
 impl StoredWords {
-    pub fn open(folder: &ModelFolder, owner: Owner, hidden: usize) -> Result<Self, ArtifactError> {
-        Ok(Self { file: VectorFile::new(folder.artifact(owner, VECTORS)?)?, hidden })
-    }
-
     pub fn word(&self, word: u32) -> Result<&[f32], ArtifactError> {
         let vector = self.file.row(&key(word))?.filter(|vector| vector.len() == self.hidden);
         vector.ok_or_else(|| self.file.artifact().damaged(format!("token {word} has no vector")))
     }
 }
 
-impl Stored for Checkpoint {
-    const KIND: &'static str = "encoder-checkpoint";
-
-    fn to_table(&self) -> Table {
-        Table::new().with_header(self).with_column("held_out", self.held_out.iter().copied())
-    }
-
-    fn from_table(table: &Table) -> Result<Self, TableError> {
-        Ok(Self { held_out: table.column("held_out")?, ..table.header()? })
-    }
-}
-
-impl Stored for Log {
+impl Stored for FoldLog {
     const KIND: &'static str = "folds";
 
     fn to_table(&self) -> Table {

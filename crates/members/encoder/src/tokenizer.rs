@@ -5,30 +5,63 @@ use rayon::prelude::*;
 use tokenizers::{EncodeOptions, TruncationParams};
 
 use crate::EncoderError;
+use crate::emoji::EmojiNames;
 
 /// Far more than a real token takes. Reading no further bounds the work on a huge text.
 const BYTES_A_TOKEN: usize = 32;
 
-pub struct Tokenizer {
+/// A symbol too rare for any vocabulary: it shows what a tokenizer does with one that it lacks.
+const RARE_SYMBOL: &str = "\u{2bd0}";
+
+pub struct SubwordTokenizer {
     json: String,
     library: tokenizers::Tokenizer,
+    emoji: EmojiNames,
+    /// Whether an unknown symbol takes the word that it touches with it.
+    loses_words: bool,
 }
 
 /// What the encoder can read of a text.
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct TokenLimits {
     pub tokens: usize,
     pub vocabulary: usize,
 }
 
-impl Tokenizer {
+impl SubwordTokenizer {
+    /// Finds out which emoji it lacks.
     pub fn new(json: String) -> Result<Self, String> {
+        let tokenizer = Self::with_names(json, EmojiNames::default())?;
+        let unknown = tokenizer.probe(RARE_SYMBOL);
+        let lacks = |emoji: &str| tokenizer.probe(emoji).iter().all(|it| unknown.contains(it));
+        Ok(Self { emoji: EmojiNames::of_those(lacks), ..tokenizer })
+    }
+
+    fn with_names(json: String, emoji: EmojiNames) -> Result<Self, String> {
         let library = tokenizers::from_str(&json).map_err(|error| error.to_string())?;
-        Ok(Self { json, library })
+        let tokenizer = Self { json, library, emoji, loses_words: false };
+        let beside_symbol = tokenizer.probe(&format!("a{RARE_SYMBOL}"));
+        let loses_words = !tokenizer.probe("a").iter().all(|it| beside_symbol.contains(it));
+        Ok(Self { loses_words, ..tokenizer })
+    }
+
+    /// A text that the library fails on has no tokens.
+    fn probe(&self, text: &str) -> Vec<u32> {
+        self.tokens(text, &EncodeOptions::default().without_padding()).unwrap_or_default()
+    }
+
+    fn tokens(&self, text: &str, options: &EncodeOptions) -> Result<Vec<u32>, String> {
+        let mut tokens = Vec::new();
+        self.library.encode_into(text, options, &mut tokens).map_err(|error| error.to_string())?;
+        Ok(tokens.into_iter().map(u32::from).collect())
     }
 
     /// Each text gets one token at least, and none past the vocabulary.
-    pub fn encode(&self, texts: &[&str], limits: Limits) -> Result<Vec<Vec<u32>>, EncoderError> {
+    pub fn encode(
+        &self,
+        texts: &[&str],
+        limits: TokenLimits,
+    ) -> Result<Vec<Vec<u32>>, EncoderError> {
         let truncation = TruncationParams::new(limits.tokens);
         // A post that spells `</s>` or `[SEP]` is text, and no marker.
         let options = EncodeOptions::default().with_encode_special_tokens(true);
@@ -44,12 +77,11 @@ impl Tokenizer {
         &self,
         text: &str,
         options: &EncodeOptions,
-        limits: Limits,
+        limits: TokenLimits,
     ) -> Result<Vec<u32>, String> {
         let text = &text[..text.floor_char_boundary(limits.tokens * BYTES_A_TOKEN)];
-        let mut tokens = Vec::new();
-        self.library.encode_into(text, options, &mut tokens).map_err(|error| error.to_string())?;
-        let words: Vec<u32> = tokens.into_iter().take(limits.tokens).map(u32::from).collect();
+        let mut words = self.tokens(&self.emoji.rewrite(text, self.loses_words), options)?;
+        words.truncate(limits.tokens);
         match words.iter().max() {
             None => Err("it adds no start token".to_owned()),
             Some(&word) if word as usize >= limits.vocabulary => {
@@ -60,15 +92,16 @@ impl Tokenizer {
     }
 }
 
-/// One cell that holds tokenizer.json.
-impl Stored for Tokenizer {
+/// One cell that holds tokenizer.json, under a header with the names of the emoji that it lacks.
+impl Stored for SubwordTokenizer {
     const KIND: &'static str = "tokenizer";
 
     fn to_table(&self) -> Table {
-        Table::new().with_texts("json", [self.json.as_str()])
+        Table::new().with_header(&self.emoji).with_texts("json", [self.json.as_str()])
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
-        Self::new(table.column("json")?.pop().unwrap_or_default()).map_err(TableError::Invalid)
+        let json = table.column("json")?.pop().unwrap_or_default();
+        Self::with_names(json, table.header()?).map_err(TableError::Invalid)
     }
 }

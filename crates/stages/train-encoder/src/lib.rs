@@ -1,18 +1,14 @@
 //! The train-encoder stage: a pretrained encoder is fine-tuned.
 
-mod watch;
-
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use bronca_artifact::{Labelled, MemberKind, ModelWriter, Savepoint, Split};
-use bronca_encoder::{Checkpoint, Extras, Fitted, Pretrained, Rows, Settings};
-use bronca_stage::{Seed, StageRecipe, protect_inputs, resume};
-use bronca_stage_normalize::{Normalized, normalizer_of};
-
-pub use watch::{FoldWatch, fetch};
-
-const STAGE: &str = "train-encoder";
+use anyhow::{Context, Result, anyhow};
+use bronca_artifact::{Artifact, NORMALIZED, Roles, Split};
+use bronca_encoder::{SECTION, Settings};
+use bronca_member::Trained;
+use bronca_stage::{Console, ModelOut, Seed, StageRecipe};
+use bronca_task::LabelledPosts;
+use bronca_text::{Document, Normalizer};
 
 /// Fine-tunes a BERT-family encoder on the CPU; an interrupted run goes on from its last fold
 #[derive(clap::Args)]
@@ -29,41 +25,28 @@ pub struct Args {
     #[command(flatten)]
     seed: Seed,
 
-    /// The model folder to write
-    #[arg(long, value_name = "MODEL")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: ModelOut,
 }
 
 pub fn run(Args { normalized, recipe, seed, out }: Args) -> Result<()> {
-    protect_inputs(&out, [&normalized, recipe.path()])?;
-    let settings: Settings = recipe.load()?.section(STAGE)?;
+    let settings: Settings = recipe.load()?.section(SECTION)?;
     settings.check()?;
-    let mut model = ModelWriter::create(&out)?;
-    let corpus = Normalized::read(&normalized)?;
-    let normalizer = normalizer_of(&corpus.artifact)?;
-    let origin =
-        corpus.artifact.origin_of(STAGE).with_seed(seed.value).with_settings(STAGE, &settings);
-    let pretrained = Pretrained::load(&fetch(&settings.model)?)?;
+    let model = out.claim([&normalized, recipe.path()])?;
+    let corpus = Artifact::open_as(&normalized, NORMALIZED)?;
+    let normalizer = corpus.rebuild("normalize", Normalizer::new)?;
+    let origin = corpus.origin_of(SECTION).with_seed(seed.value).with_settings(SECTION, &settings);
 
-    let Labelled { rows, labels, groups } = corpus.roles.labelled(Split::Train);
-    let texts: Vec<&str> = rows.iter().map(|&row| corpus.documents[row].text()).collect();
-    let extras = &Extras::built_in(&normalizer);
-    let savepoint = Savepoint::beside(&out, &origin);
-    let Fitted { encoder, calibration, log } = bronca_encoder::fit(
-        &settings,
-        &pretrained,
-        Rows { texts: &texts, labels: &labels, groups: &groups, extras },
-        seed.value,
-        resume(&savepoint),
-        &mut FoldWatch::new(&savepoint),
-    )
-    .with_context(|| format!("cannot train on {}", normalized.display()))?;
+    let documents = corpus.rows(&Document::COLUMNS, Document::from_columns)?;
+    let training = Roles::read(&corpus)?.labelled(Split::Train);
+    let texts = &Vec::from_iter(training.pick(&documents).into_iter().map(Document::text));
+    let posts = LabelledPosts { texts, labels: &training.labels, groups: &training.groups };
+    let console = Console::resumable(&out.path, &origin);
+    let fitted = bronca_encoder::fit(&settings, normalizer, posts, seed.value, &console)
+        .map_err(|failure| anyhow!(failure))
+        .with_context(|| format!("cannot train on {}", normalized.display()))?;
 
-    let member = model.add_member(MemberKind::Encoder);
-    model.add(member, &normalizer)?;
-    encoder.save(&mut model, member)?;
-    model.add(member, &log)?;
-    bronca_card::finish(model, &calibration, &labels, &origin)?;
-    savepoint.discard::<Checkpoint>();
+    Trained::of(fitted, &training.labels, origin).save_if_useful(model, out.force, &console)?;
+    console.discard_checkpoints();
     Ok(())
 }

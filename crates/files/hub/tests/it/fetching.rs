@@ -1,7 +1,10 @@
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
 
 use bronca_hub::{Hub, HubError};
+use bronca_task::{Failure, Observer, Unobserved};
 use tempfile::TempDir;
 
 use crate::mock::Mock;
@@ -46,18 +49,26 @@ impl Scene {
         self.storage.serve("/weights", 200, &[], "abc");
     }
 
-    fn client(&self, offline: &str) -> Hub {
-        Hub::from_variables(|name| match name {
+    fn client(&self, variables: &[(&str, &str)]) -> Hub {
+        let hub = Hub::from_variables(|name| match name {
             "HF_ENDPOINT" => Some(format!("http://127.0.0.1:{}/", self.hub.port)),
             "HF_HOME" => Some(self.home.path().display().to_string()),
-            "HF_TOKEN" => Some("made-up".to_owned()),
-            "HF_HUB_OFFLINE" => Some(offline.to_owned()),
-            _ => None,
-        })
+            _ => variables.iter().find(|pair| pair.0 == name).map(|pair| pair.1.to_owned()),
+        });
+        hub.with_first_wait(Duration::ZERO)
     }
 
     fn fetch(&self, name: &str) -> Result<PathBuf, HubError> {
-        self.client("").plan(name)?.fetch(&mut |_| true)
+        self.client(&[]).fetch(name, &Unobserved)
+    }
+
+    fn weights(&self) -> Option<String> {
+        fs::read_to_string(self.snapshot(MAIN).join(FILES[2])).ok()
+    }
+
+    /// The next download of the weights is cut after these bytes of three.
+    fn cut_after(&self, start: &str) {
+        self.storage.serve_first("/weights", 200, &["content-length: 3".to_owned()], start);
     }
 
     fn snapshot(&self, commit: &str) -> PathBuf {
@@ -65,17 +76,32 @@ impl Scene {
     }
 }
 
-#[test]
-fn a_plan_says_what_it_will_download_and_a_second_needs_no_request() {
-    let scene = Scene::new();
-    let plan = scene.client("").plan(NAME).unwrap();
-    assert_eq!(plan.bytes(), 7);
-    assert!(FILES.iter().all(|file| plan.to_string().contains(file)), "{plan}");
-    assert!(scene.hub.requests().iter().all(|request| request.starts_with("HEAD")));
+/// Writes down all that it hears, and may stop the work.
+#[derive(Default)]
+struct Listener {
+    heard: Mutex<Vec<String>>,
+    stops_at: Option<u64>,
+}
 
-    let mut last = 0;
-    let folder = plan.fetch(&mut |done| std::mem::replace(&mut last, done) < done).unwrap();
-    assert_eq!((last, &folder), (7, &scene.snapshot(MAIN)));
+impl Observer for Listener {
+    fn progress(&self, _: &str, done: u64, total: Option<u64>) -> Result<(), Failure> {
+        self.note(&format!("{done} of {}", total.unwrap()));
+        if self.stops_at == Some(done) { Err("stopped".into()) } else { Ok(()) }
+    }
+
+    fn note(&self, message: &str) {
+        self.heard.lock().unwrap().push(message.to_owned());
+    }
+}
+
+#[test]
+fn a_fetch_says_what_it_will_download_and_a_second_needs_no_request() {
+    let (scene, listener) = (Scene::new(), Listener::default());
+    let folder = scene.client(&[]).fetch(NAME, &listener).unwrap();
+    let heard = listener.heard.into_inner().unwrap();
+    assert!(FILES.iter().all(|file| heard[0].contains(file)), "{heard:?}");
+    assert_eq!(heard[1..], ["2 of 7", "4 of 7", "7 of 7"]);
+    assert_eq!(folder, scene.snapshot(MAIN));
     assert_eq!(
         FILES.map(|file| fs::read_to_string(folder.join(file)).unwrap()),
         ["{}", "{}", "abc"]
@@ -88,36 +114,94 @@ fn a_plan_says_what_it_will_download_and_a_second_needs_no_request() {
 }
 
 #[test]
-fn the_token_goes_to_the_hub_alone() {
-    let scene = Scene::new();
-    scene.fetch(NAME).unwrap();
-    assert!(scene.hub.requests().iter().all(|request| request.contains("Bearer made-up")));
-    let [to_storage] = &scene.storage.requests()[..] else { panic!("one request is expected") };
-    assert!(!to_storage.contains("made-up"));
+fn the_token_comes_from_the_environment_or_a_login_and_goes_to_the_hub_alone() {
+    let elsewhere = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&elsewhere, "moved").unwrap();
+    for (variable, token) in [
+        (("HF_TOKEN", "made-up"), Some("made-up")),
+        (("HF_TOKEN", ""), Some("saved")),
+        (("HF_TOKEN_PATH", elsewhere.path().to_str().unwrap()), Some("moved")),
+        (("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1"), None),
+    ] {
+        let scene = Scene::new();
+        fs::write(scene.home.path().join("token"), "saved\n").unwrap();
+        scene.client(&[variable]).fetch(NAME, &Unobserved).unwrap();
+        for request in scene.hub.requests() {
+            let sent = request.lines().find_map(|line| line.strip_prefix("authorization: Bearer "));
+            assert_eq!(sent, token);
+        }
+        let [to_storage] = &scene.storage.requests()[..] else { panic!("one request is expected") };
+        assert!(!to_storage.contains("Bearer"));
+    }
 }
 
 #[test]
-fn a_cut_altered_or_stopped_download_is_never_kept() {
-    let scene = Scene::new();
-    let kept = || fs::read_dir(scene.snapshot(MAIN)).unwrap().count();
+fn a_short_long_or_altered_download_never_gets_its_name() {
     let announced = ["content-length: 3".to_owned()];
     for (headers, body) in [(&announced[..], "ab"), (&[], "ab"), (&[], "abcd"), (&[], "abd")] {
+        let scene = Scene::new();
         scene.storage.serve("/weights", 200, headers, body);
         assert!(matches!(scene.fetch(NAME), Err(HubError::Transfer { .. })), "{body}");
-        assert_eq!(kept(), 2);
+        assert_eq!(scene.weights(), None);
+
+        scene.publish("main", MAIN);
+        scene.fetch(NAME).unwrap();
+        assert_eq!(scene.weights().unwrap(), "abc");
+        assert_eq!(fs::read_dir(scene.snapshot(MAIN)).unwrap().count(), FILES.len());
     }
-    scene.publish("main", MAIN);
-    let plan = scene.client("").plan(NAME).unwrap();
-    assert!(matches!(plan.fetch(&mut |_| false), Err(HubError::Stopped)));
-    assert_eq!((kept(), plan.bytes()), (2, 3));
-    plan.fetch(&mut |_| true).unwrap();
-    assert_eq!(kept(), 3);
+}
+
+#[test]
+fn a_cut_download_goes_on_where_it_was_whether_or_not_the_server_knows_ranges() {
+    for (status, rest) in [(206, "bc"), (200, "abc")] {
+        let scene = Scene::new();
+        scene.storage.serve("/weights", status, &[], rest);
+        scene.cut_after("a");
+        scene.fetch(NAME).unwrap();
+        assert_eq!(scene.weights().unwrap(), "abc");
+        let [first, second] = &scene.storage.requests()[..] else { panic!("two are expected") };
+        assert!(!first.contains("range") && second.contains("range: bytes=1-"), "{second}");
+    }
+}
+
+#[test]
+fn a_later_run_goes_on_with_a_stopped_download_but_not_with_one_in_progress() {
+    let (scene, stopper) = (Scene::new(), Listener { stops_at: Some(6), ..Listener::default() });
+    scene.storage.serve("/weights", 206, &[], "c");
+    scene.cut_after("ab");
+    assert!(matches!(scene.client(&[]).fetch(NAME, &stopper), Err(HubError::Observer(_))));
+    assert_eq!(scene.weights(), None);
+
+    let other_run = fs::File::open(scene.snapshot(MAIN).join("model.safetensors.incomplete"));
+    other_run.as_ref().unwrap().lock().unwrap();
+    assert!(matches!(scene.fetch(NAME), Err(HubError::Busy(_))));
+    drop(other_run);
+    scene.fetch(NAME).unwrap();
+    assert_eq!(scene.weights().unwrap(), "abc");
+}
+
+#[test]
+fn a_failing_request_is_made_five_times_and_a_refused_one_once() {
+    let scene = Scene::new();
+    for status in [500, 502, 503, 429] {
+        scene.hub.serve_first(&format!("/{NAME}/resolve/main/config.json"), status, &[], "");
+        scene.storage.serve_first("/weights", status, &[], "");
+    }
+    scene.fetch(NAME).unwrap();
+
+    for (status, requests) in [(503, 5), (401, 1)] {
+        scene.hub.requests();
+        scene.hub.serve("/ana/otro/resolve/main/config.json", status, &[], "");
+        assert!(scene.fetch("ana/otro").unwrap_err().to_string().contains(&status.to_string()));
+        assert_eq!(scene.hub.requests().len(), requests);
+    }
 }
 
 #[test]
 fn an_existing_cache_serves_its_main_branch_offline() {
     let scene = Scene::new();
-    assert!(matches!(scene.client("1").plan(NAME), Err(HubError::Offline(_))));
+    let offline = scene.client(&[("HF_HUB_OFFLINE", "1")]);
+    assert!(matches!(offline.fetch(NAME, &Unobserved), Err(HubError::Offline(_))));
     for commit in [MAIN, CONVERTED] {
         fs::create_dir_all(scene.snapshot(commit)).unwrap();
         FILES.iter().for_each(|file| fs::write(scene.snapshot(commit).join(file), "").unwrap());
@@ -125,7 +209,7 @@ fn an_existing_cache_serves_its_main_branch_offline() {
     let references = scene.home.path().join("hub/models--ana--modelo/refs");
     fs::create_dir(&references).unwrap();
     fs::write(references.join("main"), CONVERTED).unwrap();
-    let folder = scene.client("1").plan(NAME).unwrap().fetch(&mut |_| true).unwrap();
+    let folder = offline.fetch(NAME, &Unobserved).unwrap();
     assert_eq!(folder, scene.snapshot(CONVERTED));
     assert_eq!(scene.hub.requests(), [""; 0]);
 }

@@ -46,14 +46,16 @@ impl<'a> TransformerTrainer<'a> {
         cpu: Cpu,
         shape: TransformerShape,
         settings: StepSettings,
-        values: &[Vec<f32>],
+        values: &[impl AsRef<[f32]> + Sync],
         words: &'a [f32],
         changed_words: &BTreeMap<u32, Vec<f32>>,
     ) -> Self {
         let specs = shape.tensors();
         let tensors = specs.par_iter().zip_eq(values);
         let tensors = tensors
-            .map(|(spec, values)| Parameter::new(cpu, &spec.filled(values), Mode::Training))
+            .map(|(spec, values)| {
+                Parameter::new(cpu, &spec.filled(values.as_ref()), Mode::Training)
+            })
             .collect();
         let (words, pass) = (
             TrainedWords::new(words, changed_words, shape.hidden),

@@ -1,0 +1,23 @@
+//! From posts as typed to their margins.
+
+use bronca_member::Scorer;
+use bronca_task::{Failure, Margins};
+use bronca_text::{Document, Normalizer};
+
+use crate::EncoderScorer;
+
+pub struct PostReader {
+    pub normalizer: Normalizer,
+    pub scorer: EncoderScorer,
+}
+
+impl Scorer for PostReader {
+    fn normalizer(&self) -> &Normalizer {
+        &self.normalizer
+    }
+
+    fn margins(&self, texts: &[&str]) -> Result<Margins, Failure> {
+        let documents = self.normalizer.normalize_all(texts);
+        Ok(self.scorer.margins(&Vec::from_iter(documents.iter().map(Document::text)))?)
+    }
+}
