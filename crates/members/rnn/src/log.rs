@@ -19,13 +19,8 @@ pub struct Epoch {
 
 impl Epoch {
     pub(crate) fn new(epoch: usize, loss: f64, margins: &Margins, labels: &Labels) -> Self {
-        let heads = Heads::of(labels.task());
-        let mut confusions = Confusions::new(heads.count());
-        confusions.add(labels, |row, head| match heads {
-            Heads::Labels(_) => margins[(row, head)] > 0.0,
-            Heads::Classes(_) => margins.row(row).iter().all(|&it| it <= margins[(row, head)]),
-        });
-        let validation_loss = heads.mean_loss(margins, labels);
+        let confusions = Confusions::at_boundary(labels, margins);
+        let validation_loss = Heads::of(labels.task()).mean_loss(margins, labels);
         Self { epoch, loss, validation_loss, validation_f1: confusions.mean_f1() }
     }
 }
