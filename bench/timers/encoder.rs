@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use bronca_compute::Cpu;
-use bronca_encoder::{EncoderScorer, Pretrained, Settings, into_slopes};
+use bronca_encoder::{EncoderScorer, Pretrained, Settings};
 use bronca_task::{Labels, Task};
 use serde_json::json;
 
@@ -36,19 +36,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut trainer = pretrained.trainer(&settings, &task, Cpu::from_environment()?);
     let mut ends = Vec::new();
     for batch in tokens.chunks(settings.batch_size).zip(labels.chunks(settings.batch_size)) {
-        trainer
-            .differentiate(batch.0, 0, |logits| into_slopes(&Labels::from_bools(batch.1), logits));
+        trainer.differentiate(batch.0, &Labels::from_bools(batch.1), 0);
         trainer.optimise(1.0);
         ends.push(Instant::now());
     }
     let step = (ends[STEPS - 1] - ends[0]).as_secs_f64() / (STEPS - 1) as f64;
 
     let scorer = EncoderScorer::new(&pretrained.tuned(&settings, &task, trainer))?;
-    scorer.logits(alone)?;
+    scorer.margins(alone)?;
     let start = Instant::now();
-    let margins = scorer.logits(together)?;
+    let margins = Vec::from_iter(scorer.margins(together)?);
     let (bulk, start) = (start.elapsed().as_secs_f64(), Instant::now());
-    alone.chunks(1).try_for_each(|text| scorer.logits(text).map(drop))?;
+    alone.chunks(1).try_for_each(|text| scorer.margins(text).map(drop))?;
     let single = start.elapsed().as_secs_f64();
     println!("{}", json!({ "step": step, "bulk": bulk, "single": single, "margins": margins }));
     Ok(())

@@ -1,6 +1,7 @@
 //! An encoder's sizes, under the names of its config.json.
 
-use bronca_compute::TransformerShape;
+use bronca_compute::{Heads, TransformerShape};
+use bronca_task::Task;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,15 +87,15 @@ impl Architecture {
         Self { num_hidden_layers: self.num_hidden_layers.min(count), ..self }
     }
 
-    pub fn shape(&self, outputs: usize) -> TransformerShape {
+    pub fn shape(&self, task: &Task) -> TransformerShape {
         TransformerShape {
             layers: self.num_hidden_layers,
             hidden: self.hidden_size,
-            heads: self.num_attention_heads,
+            attention_heads: self.num_attention_heads,
             intermediate: self.intermediate_size,
             positions: self.max_position_embeddings,
             epsilon: self.layer_norm_eps,
-            outputs,
+            heads: Heads::of(task),
         }
     }
 }

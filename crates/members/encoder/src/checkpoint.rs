@@ -8,7 +8,7 @@ use crate::FoldLog;
 pub struct FinishedFolds {
     /// A hash of all that steers training.
     pub run: u64,
-    /// Each row's logits. Zero for the rows of later folds.
+    /// Each row's margins. Zero for the rows of later folds.
     #[serde(skip)]
     pub held_out: Vec<f32>,
     pub log: FoldLog,

@@ -9,7 +9,7 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Encoder, EncoderError, Pretrained, Settings, into_slopes};
+use crate::{Encoder, EncoderError, Pretrained, Settings};
 
 pub struct Course<'a> {
     pub settings: &'a Settings,
@@ -82,9 +82,8 @@ impl Course<'_> {
             for index in 0..batches {
                 let batch = &rows[index * count / batches..(index + 1) * count / batches];
                 let texts = Vec::from_iter(batch.iter().map(|&row| self.tokens[row].as_slice()));
-                let objective =
-                    |logits: &mut [f32]| into_slopes(&self.labels.select(batch), logits);
-                let loss = trainer.differentiate(&texts, random.next_u32(), objective);
+                let loss =
+                    trainer.differentiate(&texts, &self.labels.select(batch), random.next_u32());
                 let step = epoch * batches + index;
                 let done = earlier + step as u64 + 1;
                 if !loss.is_finite() {

@@ -55,7 +55,7 @@ impl Encoder {
 
 impl EncoderHeader {
     pub fn shape(&self, task: &Task) -> TransformerShape {
-        self.architecture.shape(task.width())
+        self.architecture.shape(task)
     }
 
     pub fn limits(&self) -> TokenLimits {

@@ -3,12 +3,11 @@
 use bronca_calibration::{Calibration, Threshold};
 use bronca_compute::Cpu;
 use bronca_primer::ExtraPosts;
-use bronca_task::{LabelledPosts, Observer, Task};
+use bronca_task::{LabelledPosts, Margins, Observer, Task};
 use bronca_text::Normalizer;
 
 use crate::checkpoint::FinishedFolds;
 use crate::course::{Course, Syllabus};
-use crate::loss::into_margins;
 use crate::{Encoder, EncoderError, EncoderScorer, FoldLog, FoldReport, Pretrained, Settings};
 
 /// Posts that every fold learns from, and none is tested on. Their weights are not used: an epoch
@@ -90,19 +89,20 @@ pub fn fine_tune(
     let primed = primed.as_ref().map(|(encoder, _)| encoder);
     for (index, fold) in folds.iter().enumerate().skip(finished.log.folds.len()) {
         let (encoder, losses) = course.tune(1 + index, primed)?;
-        // By a scorer, so that the logits carry the rounding that later ones will.
+        // By a scorer, so that the margins carry the rounding that later ones will.
         let held_texts = Vec::from_iter(fold.test.iter().map(|&row| texts[row]));
-        let logits = EncoderScorer::on(cpu, &encoder).logits(&held_texts)?;
-        for (&row, logits) in fold.test.iter().zip(logits.chunks(width)) {
-            finished.held_out[row * width..][..width].copy_from_slice(logits);
+        let margins = EncoderScorer::on(cpu, &encoder).margins(&held_texts)?;
+        for ((at, head), &margin) in margins.indexed_iter() {
+            finished.held_out[fold.test[at] * width + head] = margin;
         }
-        let report = FoldReport::new(index + 1, losses, logits, &posts.labels.select(&fold.test));
+        let report = FoldReport::new(index + 1, losses, &margins, &posts.labels.select(&fold.test));
         finished.log.folds.push(report.clone());
         observer.checkpoint(|| Ok(finished.clone())).map_err(EncoderError::Observer)?;
         observer.note(&report.to_string());
     }
 
-    let margins = into_margins(task, finished.held_out);
+    let margins =
+        Margins::from_shape_vec((rows, width), finished.held_out).expect("it has that size");
     let calibration = Calibration::fit(margins, posts.labels.clone(), Threshold::HalfBestF1)?;
     let (encoder, _) = course.tune(1 + folds.len(), primed)?;
     Ok(FineTuned { encoder, calibration, log: finished.log })

@@ -1,10 +1,9 @@
 use std::fmt;
 
+use bronca_compute::Heads;
 use bronca_metrics::Confusions;
-use bronca_task::Labels;
+use bronca_task::{Labels, Margins};
 use serde::{Deserialize, Serialize};
-
-use crate::into_slopes;
 
 /// What the encoder of one fold reached.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,28 +13,15 @@ pub struct FoldReport {
     /// Each epoch's mean over the training rows, with dropout, as the weights moved.
     pub losses: Vec<f64>,
     pub validation_loss: f64,
-    /// The heads' mean, where a label holds if its logit is positive, and a class if its is highest.
+    /// The heads' mean, before any calibration.
     pub validation_f1: f64,
 }
 
 impl FoldReport {
-    pub(crate) fn new(
-        fold: usize,
-        losses: Vec<f64>,
-        mut logits: Vec<f32>,
-        labels: &Labels,
-    ) -> Self {
-        let task = labels.task();
-        let mut confusions = Confusions::new(task.width());
-        confusions.add(labels, |row, head| {
-            let logits = &logits[row * task.width()..][..task.width()];
-            match task.is_classes() {
-                true => logits.iter().all(|&other| other <= logits[head]),
-                false => logits[head] > 0.0,
-            }
-        });
-        let validation_loss = into_slopes(labels, &mut logits);
-        Self { fold, losses, validation_loss, validation_f1: confusions.mean_f1() }
+    pub(crate) fn new(fold: usize, losses: Vec<f64>, margins: &Margins, labels: &Labels) -> Self {
+        let validation_loss = Heads::of(labels.task()).mean_loss(margins, labels);
+        let validation_f1 = Confusions::at_boundary(labels, margins).mean_f1();
+        Self { fold, losses, validation_loss, validation_f1 }
     }
 }
 

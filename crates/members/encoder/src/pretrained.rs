@@ -44,7 +44,7 @@ impl Pretrained {
             let Architecture { vocab_size, hidden_size, .. } = architecture;
             let words =
                 file.exactly("embeddings.word_embeddings.weight", vocab_size, hidden_size)?;
-            let specs = architecture.shape(0).tensors();
+            let specs = architecture.shape(&Task::default()).tensors();
             let tensors = specs.par_iter().map(|spec| initial(&file, spec, first_position));
             let tensors = tensors.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
             Ok((Arc::new(words), tensors))
@@ -66,7 +66,7 @@ impl Pretrained {
     pub fn trainer(&self, settings: &Settings, task: &Task, cpu: Cpu) -> TransformerTrainer<'_> {
         let shape = self.header(settings).shape(task);
         let specs = shape.tensors();
-        let zeros = vec![0.0; shape.outputs * shape.hidden];
+        let zeros = vec![0.0; task.width() * shape.hidden];
         let values = specs.iter().zip(&self.tensors).map(|(spec, values)| match spec.part {
             Part::Head => &zeros[..spec.rows * spec.columns],
             _ => values,

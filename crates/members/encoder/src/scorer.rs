@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
 use bronca_compute::{Cpu, TransformerScorer};
-use bronca_task::{Margins, Task};
+use bronca_task::Margins;
 
 use crate::encoder::EncoderHeader;
-use crate::loss::into_margins;
 use crate::stored::{EncoderFiles, StoredWords};
 use crate::tokenizer::SubwordTokenizer;
 use crate::{Encoder, EncoderError};
@@ -12,7 +11,6 @@ use crate::{Encoder, EncoderError};
 /// A tuned encoder, packed for this processor. Threads may share it.
 pub struct EncoderScorer {
     header: EncoderHeader,
-    task: Task,
     tokenizer: Arc<SubwordTokenizer>,
     words: WordTable,
     transformer: TransformerScorer,
@@ -32,7 +30,7 @@ impl EncoderScorer {
     pub fn on(cpu: Cpu, encoder: &Encoder) -> Self {
         let Encoder { header, task, tokenizer, tuned, .. } = encoder.clone();
         let transformer = TransformerScorer::new(cpu, header.shape(&task), &tuned.tensors);
-        Self { header, task, tokenizer, words: WordTable::InMemory(encoder.clone()), transformer }
+        Self { header, tokenizer, words: WordTable::InMemory(encoder.clone()), transformer }
     }
 
     /// Word vectors are read when first needed.
@@ -42,27 +40,22 @@ impl EncoderScorer {
         let EncoderFiles { header, task, words, .. } = files;
         let (tokenizer, words) = (Arc::new(tokenizer?), WordTable::OnDisk(Box::new(words)));
         let transformer = TransformerScorer::new(cpu, header.shape(&task), &tensors?);
-        Ok(Self { header, task, tokenizer, words, transformer })
+        Ok(Self { header, tokenizer, words, transformer })
     }
 
     /// The log-odds of each head, for texts that are normalised already. No bit of them depends on
     /// the other texts or on the thread count.
     pub fn margins(&self, texts: &[&str]) -> Result<Margins, EncoderError> {
-        Ok(into_margins(&self.task, self.logits(texts)?))
-    }
-
-    /// Text by text, one for each head.
-    pub fn logits(&self, texts: &[&str]) -> Result<Vec<f32>, EncoderError> {
         let vector = |&word: &u32| match &self.words {
             WordTable::InMemory(encoder) => Ok(encoder.word(word)),
             WordTable::OnDisk(file) => file.word(word),
         };
         let tokens = self.tokenizer.encode(texts, self.header.limits())?;
         let vectors = tokens.iter().map(|text| text.iter().map(vector).collect());
-        let logits = self.transformer.logits(&vectors.collect::<Result<Vec<_>, _>>()?);
-        match logits.iter().position(|logit| !logit.is_finite()) {
-            Some(place) => Err(EncoderError::Score(place / self.task.width())),
-            None => Ok(logits),
+        let margins = self.transformer.margins(&vectors.collect::<Result<Vec<_>, _>>()?);
+        match margins.indexed_iter().find(|(_, margin)| !margin.is_finite()) {
+            Some(((text, _), _)) => Err(EncoderError::Score(text)),
+            None => Ok(margins),
         }
     }
 }

@@ -80,7 +80,8 @@ impl Block {
         stream: &mut Strips,
     ) {
         let Shared { cpu, shape, mode, ref texts, ref mut projector, .. } = *shared;
-        let attention = Attention { cpu, heads: shape.heads, texts, mask: mask.at(ATTENTION_MASK) };
+        let attention =
+            Attention { cpu, heads: shape.attention_heads, texts, mask: mask.at(ATTENTION_MASK) };
         std::mem::swap(&mut self.x, stream);
         projector.forward(tensors, own.attend, &self.x, &mut self.qkv);
         attention.forward(&self.qkv, &mut self.context);
@@ -105,7 +106,7 @@ impl Block {
         mask: Mask,
         gradient: &mut Strips,
     ) {
-        let (cpu, heads) = (shared.cpu, shared.shape.heads);
+        let (cpu, heads) = (shared.cpu, shared.shape.attention_heads);
         let Shared { texts, projector, dropped, narrow, wide, .. } = shared;
         self.second_norm.backward(cpu, tensors, own.second_norm, gradient);
         mask.at(CONTRACT_MASK).drop_into(cpu, gradient, dropped);

@@ -1,13 +1,14 @@
-//! A BERT encoder that gives each text its logits: `W mean(last hidden states) + b`.
+//! A BERT encoder that gives each text an output for each head: `W mean(last hidden states) + b`.
 //!
 //! A batch is its texts' tokens end to end, with no padding. Only attention and the mean look
-//! across rows, and only within a text, so no bit of a logit depends on the rest of the batch.
+//! across rows, and only within a text, so no bit of an output depends on the rest of the batch.
 
 mod attention;
 mod block;
 mod gelu;
 mod mask;
 mod norm;
+mod outputs;
 mod pass;
 mod scorer;
 mod shape;

@@ -1,4 +1,4 @@
-//! The whole encoder, from word vectors to logits and back.
+//! The whole encoder, from word vectors to outputs and back.
 
 use super::TransformerShape;
 use super::block::{Block, Shared};
@@ -34,7 +34,7 @@ impl Pass {
     }
 
     /// Each text is its tokens' word vectors: one at least, and no more than there are positions.
-    /// Gives the logits, text by text.
+    /// Gives the outputs, text by text.
     pub fn forward(
         &mut self,
         tensors: &[Parameter],
@@ -59,11 +59,11 @@ impl Pass {
             self.means.push((0..stream.width).map(mean).collect());
         }
         let weights = tensors[places.head.weights].vector().chunks(shape.hidden);
-        let outputs = weights.zip(tensors[places.head.bias].vector());
-        let logits = self.means.iter().flat_map(|mean| {
-            outputs.clone().map(move |(weights, bias)| dot(flat(mean), weights) + bias)
+        let heads = weights.zip(tensors[places.head.bias].vector());
+        let outputs = self.means.iter().flat_map(|mean| {
+            heads.clone().map(move |(weights, bias)| dot(flat(mean), weights) + bias)
         });
-        logits.collect()
+        outputs.collect()
     }
 
     fn embed(&mut self, positions: &[Line], texts: &[Vec<&[f32]>]) {
@@ -89,7 +89,7 @@ impl Pass {
         );
     }
 
-    /// From the logits' gradient, sets the tensors'. Returns that of the tokens' word vectors.
+    /// From the outputs' gradient, sets the tensors'. Returns that of the tokens' word vectors.
     pub fn backward(&mut self, tensors: &mut [Parameter], slopes: &[f32], mask: Mask) -> &Strips {
         self.backward_through_head(tensors, slopes);
         let (cpu, width, gradient) = (self.shared.cpu, self.stream.width, &mut self.stream);
@@ -112,7 +112,8 @@ impl Pass {
     }
 
     fn backward_through_head(&mut self, tensors: &mut [Parameter], slopes: &[f32]) {
-        let Shared { cpu, shape: TransformerShape { outputs, .. }, ref texts, .. } = self.shared;
+        let Shared { cpu, shape, ref texts, .. } = self.shared;
+        let outputs = shape.heads.count();
         let (head, rows, width) = (self.places.head, self.stream.rows, self.stream.width);
         let mut of_weights = vec![Line::ZERO; outputs * width];
         for (strip, lines) in self.stream.lines_mut().chunks_mut(rows).enumerate() {

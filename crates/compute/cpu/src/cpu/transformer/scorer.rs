@@ -2,10 +2,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bronca_task::Margins;
 use rayon::prelude::*;
 
 use super::TransformerShape;
 use super::mask::Mask;
+use super::outputs::margins;
 use super::pass::Pass;
 use super::shape::BlockPlaces;
 use crate::cpu::Cpu;
@@ -51,8 +53,7 @@ impl TransformerScorer {
     }
 
     /// Each text is its tokens' word vectors: one at least, and no more than there are positions.
-    /// Gives the logits, text by text.
-    pub fn logits(&self, texts: &[Vec<&[f32]>]) -> Vec<f32> {
+    pub fn margins(&self, texts: &[Vec<&[f32]>]) -> Margins {
         let (mut tasks, mut first, mut tokens) = (Vec::new(), 0, 0);
         for (last, text) in texts.iter().enumerate() {
             tokens += text.len();
@@ -61,15 +62,16 @@ impl TransformerScorer {
                 (first, tokens) = (last + 1, 0);
             }
         }
-        rayon::scope(|_| tasks.into_par_iter().flat_map_iter(|texts| self.task(texts)).collect())
+        let outputs = tasks.into_par_iter().flat_map_iter(|texts| self.task(texts));
+        margins(self.shape.heads, &rayon::scope(|_| outputs.collect::<Vec<_>>()))
     }
 
     fn task(&self, texts: &[Vec<&[f32]>]) -> Vec<f32> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let pass = idle().pop();
         let mut pass = pass.unwrap_or_else(|| Pass::new(self.cpu, self.shape, Mode::Scoring));
-        let logits = pass.forward(&self.tensors, texts, Mask::default());
+        let outputs = pass.forward(&self.tensors, texts, Mask::default());
         idle().push(pass);
-        logits
+        outputs
     }
 }

@@ -2,19 +2,18 @@
 
 use crate::cpu::line::LANES;
 use crate::cpu::projection::Projection;
-use crate::{Role, Tensor};
+use crate::{Heads, Role, Tensor};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TransformerShape {
     pub layers: usize,
     pub hidden: usize,
-    pub heads: usize,
+    pub attention_heads: usize,
     pub intermediate: usize,
     /// The most tokens in a text.
     pub positions: usize,
     pub epsilon: f32,
-    /// The logits of a text.
-    pub outputs: usize,
+    pub heads: Heads,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +82,7 @@ impl TransformerShape {
 
     /// Models store their tensors in the order in which they are added here.
     fn lay_out(&self, list: &mut SpecList) -> Places {
-        let Self { hidden, positions, outputs, .. } = *self;
+        let (Self { hidden, positions, .. }, outputs) = (*self, self.heads.count());
         let table = "embeddings.position_embeddings.weight";
         Places {
             positions: list.add(Part::Embeddings, table, Role::Vector, [positions, hidden]),

@@ -1,10 +1,12 @@
-//! Steps of AdamW, on a loss that the caller computes from the logits.
+//! Steps of AdamW on the mean cross-entropy.
 
 use std::collections::BTreeMap;
 
+use bronca_task::Labels;
 use rayon::prelude::*;
 
 use super::mask::Mask;
+use super::outputs::{margins, slopes};
 use super::pass::Pass;
 use super::words::TrainedWords;
 use super::{Part, TensorSpec, TransformerShape};
@@ -12,7 +14,7 @@ use crate::cpu::Cpu;
 use crate::cpu::adam::Update;
 use crate::cpu::line::{flat, flat_mut};
 use crate::cpu::parameter::Parameter;
-use crate::{Adam, Mode, Role, Slot, StepScalars};
+use crate::{Adam, Heads, Mode, Role, Slot, StepScalars};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StepSettings {
@@ -65,25 +67,20 @@ impl<'a> TransformerTrainer<'a> {
     }
 
     /// Sets the gradients, and returns the loss. `noise` seeds the dropout.
-    ///
-    /// `loss` gets the logits, text by text, and replaces each by the loss's slope along it.
-    pub fn differentiate(
-        &mut self,
-        texts: &[&[u32]],
-        noise: u32,
-        loss: impl FnOnce(&mut [f32]) -> f64,
-    ) -> f64 {
+    pub fn differentiate(&mut self, texts: &[&[u32]], labels: &Labels, noise: u32) -> f64 {
+        let heads = self.shape.heads;
+        assert!(texts.len() == labels.len() && heads == Heads::of(labels.task()));
         let mask = Mask::new(self.settings.dropout, noise);
         let vectors = |text: &&[u32]| text.iter().map(|&word| self.words.vector(word)).collect();
         let vectors: Vec<_> = texts.iter().map(vectors).collect();
         // Enter the pool once, rather than wake it and wait for it in every operation.
-        let mut logits = rayon::scope(|_| self.pass.forward(&self.tensors, &vectors, mask));
-        let (loss, slopes) = (loss(&mut logits), logits);
+        let outputs = rayon::scope(|_| self.pass.forward(&self.tensors, &vectors, mask));
+        let slopes = slopes(heads, &outputs, labels);
         rayon::scope(|_| {
             let gradient = self.pass.backward(&mut self.tensors, &slopes, mask);
             self.words.gather(texts.iter().copied().flatten().copied(), gradient);
         });
-        loss
+        heads.mean_loss(&margins(heads, &outputs), labels)
     }
 
     /// Follows `differentiate`, at this share of the learning rates.
