@@ -103,7 +103,7 @@ fn is_emoji_glue(character: char) -> bool {
         || matches!(character, '\u{fe0e}' | EMOJI_STYLE)
 }
 
-fn is_invisible(character: char) -> bool {
+pub(crate) fn is_invisible(character: char) -> bool {
     match character {
         '\0'..='\u{ac}' | '\u{ae}'..='\u{34e}' => false,
         // The grapheme joiner, Hangul's fillers, the blank Braille cell and variation selectors.

@@ -13,6 +13,8 @@ use std::ops::Range;
 use bronca_analyser::Analyser;
 use foldhash::HashMap;
 
+pub(crate) use glyphs::is_invisible;
+
 use crate::characters::{fold, is_letter_or_digit};
 use crate::insults::Insults;
 use crate::scanner::{Kind, scan};
