@@ -4,11 +4,11 @@ use std::io::Write;
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
-use bronca_input::formula::{GUARD, needs_guard};
+use bronca_input::formula::guard;
 
 use crate::cells::{Cells, in_utc};
 use crate::destination::Destination;
-use crate::error::Failure;
+use crate::error::Setback;
 use crate::writer::Sink;
 
 /// Without it Excel reads UTF-8 as Windows-1252. Programs at the end of a pipe do not expect it.
@@ -17,15 +17,15 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub struct Delimited {
     writer: csv::Writer<Destination>,
     record: csv::ByteRecord,
-    guarded: String,
+    separator: u8,
 }
 
 impl Delimited {
-    pub fn commas(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+    pub fn commas(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
         Self::open(destination, schema, b',')
     }
 
-    pub fn tabs(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+    pub fn tabs(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
         Self::open(destination, schema, b'\t')
     }
 
@@ -33,34 +33,28 @@ impl Delimited {
         mut destination: Destination,
         schema: &SchemaRef,
         separator: u8,
-    ) -> Result<Box<dyn Sink>, Failure> {
+    ) -> Result<Box<dyn Sink>, Setback> {
         if let Destination::File(file) = &mut destination {
             file.write_all(BYTE_ORDER_MARK.as_bytes())?;
         }
         let mut builder = csv::WriterBuilder::new();
         let writer =
             builder.delimiter(separator).buffer_capacity(256 << 10).from_writer(destination);
-        let mut sink = Self { writer, record: csv::ByteRecord::new(), guarded: String::new() };
+        let mut sink = Self { writer, record: csv::ByteRecord::new(), separator };
         schema.fields().iter().for_each(|field| sink.push(field.name()));
         sink.end_row()?;
         Ok(Box::new(sink))
     }
 
     fn push(&mut self, cell: &str) {
-        if !needs_guard(cell) {
-            return self.record.push_field(cell.as_bytes());
-        }
-        self.guarded.clear();
-        self.guarded.push(GUARD);
-        self.guarded.push_str(cell);
-        self.record.push_field(self.guarded.as_bytes());
+        self.record.push_field(guard(cell, self.separator).as_bytes());
     }
 
-    fn end_row(&mut self) -> Result<(), Failure> {
+    fn end_row(&mut self) -> Result<(), Setback> {
         // Unwrapped by hand: the library's own conversion hides a closed pipe.
         self.writer.write_byte_record(&self.record).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => Failure::Io(error),
-            other => Failure::DoesNotFit(format!("{other:?}")),
+            csv::ErrorKind::Io(error) => Setback::Io(error),
+            other => Setback::DoesNotFit(format!("{other:?}")),
         })?;
         self.record.clear();
         Ok(())
@@ -68,7 +62,7 @@ impl Delimited {
 }
 
 impl Sink for Delimited {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure> {
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
         let mut columns = Cells::of_each(&columns)?;
         for row in 0..table.num_rows() {
@@ -80,7 +74,7 @@ impl Sink for Delimited {
         Ok(self.writer.flush()?)
     }
 
-    fn close(self: Box<Self>) -> Result<Destination, Failure> {
+    fn close(self: Box<Self>) -> Result<Destination, Setback> {
         Ok(self.writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 }

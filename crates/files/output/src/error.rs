@@ -19,17 +19,17 @@ pub enum OutputError {
     Write { destination: String, source: io::Error },
     #[error("{destination}: {reason}. Write .parquet instead, which holds any table")]
     DoesNotFit { destination: String, reason: String },
-    #[error("{posts} posts came with {probabilities} probabilities and {verdicts} verdicts")]
-    Lengths { posts: usize, probabilities: usize, verdicts: usize },
+    #[error("{posts} posts came with {scores} rows of scores")]
+    Lengths { posts: usize, scores: usize },
 }
 
 /// What a format reports; the writer adds the destination.
-pub enum Failure {
+pub enum Setback {
     Io(io::Error),
     DoesNotFit(String),
 }
 
-impl Failure {
+impl Setback {
     pub fn at(self, destination: &str) -> OutputError {
         let destination = destination.to_owned();
         match self {
@@ -39,13 +39,13 @@ impl Failure {
     }
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for Setback {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
     }
 }
 
-impl From<arrow_schema::ArrowError> for Failure {
+impl From<arrow_schema::ArrowError> for Setback {
     fn from(error: arrow_schema::ArrowError) -> Self {
         Self::DoesNotFit(error.to_string())
     }

@@ -10,7 +10,7 @@ use bronca_input::holds_json;
 
 use crate::cells::{Cells, in_utc};
 use crate::destination::Destination;
-use crate::error::Failure;
+use crate::error::Setback;
 use crate::writer::Sink;
 
 type Out = BufWriter<Destination>;
@@ -18,13 +18,13 @@ type Out = BufWriter<Destination>;
 pub struct JsonLines(Out);
 
 impl JsonLines {
-    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
         Ok(Box::new(Self(BufWriter::with_capacity(256 << 10, destination))))
     }
 }
 
 impl Sink for JsonLines {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure> {
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
         let mut object = Shape::object(table.schema_ref().fields(), &columns)?;
         for row in 0..table.num_rows() {
@@ -34,7 +34,7 @@ impl Sink for JsonLines {
         Ok(())
     }
 
-    fn close(self: Box<Self>) -> Result<Destination, Failure> {
+    fn close(self: Box<Self>) -> Result<Destination, Setback> {
         Ok(self.0.into_inner().map_err(io::IntoInnerError::into_error)?)
     }
 }
@@ -59,7 +59,7 @@ enum Shape<'a> {
 }
 
 impl<'a> Column<'a> {
-    fn new(field: &Field, values: &'a ArrayRef) -> Result<Self, Failure> {
+    fn new(field: &Field, values: &'a ArrayRef) -> Result<Self, Setback> {
         let shape = match values.data_type() {
             _ if holds_json(field) => Shape::Json(Cells::new(values)?),
             DataType::List(item) => {
@@ -78,7 +78,7 @@ impl<'a> Column<'a> {
         Ok(Self { nulls: values.logical_nulls(), shape })
     }
 
-    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Failure> {
+    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Setback> {
         match &self.nulls {
             Some(nulls) if nulls.is_null(row) => Ok(out.write_all(b"null")?),
             _ => self.shape.write(row, out),
@@ -87,7 +87,7 @@ impl<'a> Column<'a> {
 }
 
 impl<'a> Shape<'a> {
-    fn object(fields: &Fields, columns: &'a [ArrayRef]) -> Result<Self, Failure> {
+    fn object(fields: &Fields, columns: &'a [ArrayRef]) -> Result<Self, Setback> {
         let mut members = Vec::new();
         for (field, column) in fields.iter().zip(columns) {
             let key = serde_json::Value::from(field.name().as_str());
@@ -100,11 +100,11 @@ impl<'a> Shape<'a> {
         offsets: impl Iterator<Item = usize>,
         item: &Field,
         items: &'a ArrayRef,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Setback> {
         Ok(Self::List { offsets: offsets.collect(), items: Box::new(Column::new(item, items)?) })
     }
 
-    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Failure> {
+    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Setback> {
         match self {
             Self::Quoted(cells) => {
                 serde_json::to_writer(out, cells.get(row)?).map_err(io::Error::from)?;

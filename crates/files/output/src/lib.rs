@@ -1,4 +1,4 @@
-//! Writes scored posts back as the user's own table, with two more columns.
+//! Writes scored posts back as the user's own table, with the columns of their scores.
 
 mod cells;
 mod delimited;

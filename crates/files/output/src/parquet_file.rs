@@ -10,7 +10,7 @@ use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use crate::destination::Destination;
-use crate::error::Failure;
+use crate::error::Setback;
 use crate::writer::Sink;
 
 /// A row group is held in memory until it ends.
@@ -19,10 +19,11 @@ const ROW_GROUP_BYTES: usize = 32 << 20;
 pub struct ParquetFile(ArrowWriter<Destination>);
 
 impl ParquetFile {
-    pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+    pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
         let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
-        for distinct in ["id", "text", "probability"] {
-            properties = properties.set_column_dictionary_enabled(distinct.into(), false);
+        let names = schema.fields().iter().map(|field| field.name().as_str());
+        for name in names.filter(|name| ["id", "text"].contains(name) || name.starts_with("probability")) {
+            properties = properties.set_column_dictionary_enabled(name.into(), false);
         }
         let properties =
             properties.set_column_statistics_enabled("text".into(), EnabledStatistics::None);
@@ -32,7 +33,7 @@ impl ParquetFile {
 }
 
 impl Sink for ParquetFile {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure> {
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         self.0.write(table)?;
         if self.0.memory_size() >= ROW_GROUP_BYTES {
             self.0.flush()?;
@@ -40,12 +41,12 @@ impl Sink for ParquetFile {
         Ok(())
     }
 
-    fn close(self: Box<Self>) -> Result<Destination, Failure> {
+    fn close(self: Box<Self>) -> Result<Destination, Setback> {
         Ok(self.0.into_inner()?)
     }
 }
 
-impl From<ParquetError> for Failure {
+impl From<ParquetError> for Setback {
     fn from(error: ParquetError) -> Self {
         Self::Io(match error {
             ParquetError::External(cause) => {

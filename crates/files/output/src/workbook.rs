@@ -8,7 +8,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, XlsxError};
 
 use crate::cells::{Cells, in_utc};
 use crate::destination::Destination;
-use crate::error::Failure;
+use crate::error::Setback;
 use crate::writer::Sink;
 
 /// `id` and `text`, which are text whatever they look like.
@@ -24,14 +24,14 @@ pub struct Workbook {
 }
 
 impl Workbook {
-    pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+    pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
         let book = new_book(schema).map_err(|error| failure(error, 0))?;
         Ok(Box::new(Self { book, destination, last_row: 0 }))
     }
 }
 
 impl Sink for Workbook {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure> {
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
         let mut cells = Cells::of_each(&columns)?;
         let sheet = &mut self.book.worksheets_mut()[0];
@@ -54,7 +54,7 @@ impl Sink for Workbook {
         Ok(())
     }
 
-    fn close(mut self: Box<Self>) -> Result<Destination, Failure> {
+    fn close(mut self: Box<Self>) -> Result<Destination, Setback> {
         let saved = self.book.save_to_writer(&mut self.destination);
         saved.map_err(|error| failure(error, self.last_row))?;
         Ok(self.destination)
@@ -86,15 +86,15 @@ fn number(text: &str, kind: &DataType) -> Option<f64> {
     (kind.is_floating() || (is_short && is_unchanged())).then_some(number)
 }
 
-fn failure(error: XlsxError, row: u32) -> Failure {
+fn failure(error: XlsxError, row: u32) -> Setback {
     match error {
-        XlsxError::IoError(error) => Failure::Io(error),
-        XlsxError::MaxStringLengthExceeded => Failure::DoesNotFit(format!(
+        XlsxError::IoError(error) => Setback::Io(error),
+        XlsxError::MaxStringLengthExceeded => Setback::DoesNotFit(format!(
             "post {row} has a cell longer than the 32,767 characters that Excel allows"
         )),
         XlsxError::RowColumnLimitError => {
-            Failure::DoesNotFit("Excel allows only 1,048,576 rows and 16,384 columns".to_owned())
+            Setback::DoesNotFit("Excel allows only 1,048,576 rows and 16,384 columns".to_owned())
         }
-        other => Failure::Io(io::Error::other(other)),
+        other => Setback::Io(io::Error::other(other)),
     }
 }

@@ -5,26 +5,27 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, BooleanArray, Float64Array, RecordBatch};
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use bronca_artifact::PendingFile;
-use bronca_input::{Posts, SCORE_COLUMNS};
+use bronca_input::Posts;
+use bronca_task::{Scores, Task};
 
 use crate::delimited::Delimited;
 use crate::destination::Destination;
-use crate::error::{Failure, OutputError};
+use crate::error::{Setback, OutputError};
 use crate::json_lines::JsonLines;
 use crate::parquet_file::ParquetFile;
 use crate::workbook::Workbook;
 
 pub trait Sink: Send {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure>;
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback>;
 
     /// Writes out all that is held back.
-    fn close(self: Box<Self>) -> Result<Destination, Failure>;
+    fn close(self: Box<Self>) -> Result<Destination, Setback>;
 }
 
-type OpenSink = fn(Destination, &SchemaRef) -> Result<Box<dyn Sink>, Failure>;
+type OpenSink = fn(Destination, &SchemaRef) -> Result<Box<dyn Sink>, Setback>;
 
 /// Dropped without [`finish`](Self::finish), it leaves no file and any earlier one untouched.
 pub struct ScoreWriter {
@@ -36,7 +37,7 @@ pub struct ScoreWriter {
 impl ScoreWriter {
     /// The format follows the extension. `None` or `-` is CSV on standard output. Every batch
     /// must have the columns of `like`.
-    pub fn create(out: Option<&Path>, like: &Posts) -> Result<Self, OutputError> {
+    pub fn create(out: Option<&Path>, like: &Posts, task: &Task) -> Result<Self, OutputError> {
         let (name, open, destination) = match out.filter(|path| *path != Path::new("-")) {
             Some(path) => {
                 let open = format_of(path)?;
@@ -47,30 +48,21 @@ impl ScoreWriter {
                 ("standard output".to_owned(), Delimited::commas as OpenSink, destination)
             }
         };
-        let schema = score_schema(like.others.schema_ref());
+        let schema = score_schema(task, like.others.schema_ref());
         let sink = open(destination, &schema).map_err(|failure| failure.at(&name))?;
         Ok(Self { name, schema, sink })
     }
 
-    pub fn write(
-        &mut self,
-        posts: &Posts,
-        probabilities: &[f64],
-        aggressive: &[bool],
-    ) -> Result<(), OutputError> {
-        if probabilities.len() != posts.len() || aggressive.len() != posts.len() {
-            let (probabilities, verdicts) = (probabilities.len(), aggressive.len());
-            return Err(OutputError::Lengths { posts: posts.len(), probabilities, verdicts });
+    pub fn write(&mut self, posts: &Posts, scores: &Scores) -> Result<(), OutputError> {
+        if scores.len() != posts.len() {
+            return Err(OutputError::Lengths { posts: posts.len(), scores: scores.len() });
         }
-        let mut columns: Vec<ArrayRef> = vec![
-            Arc::new(posts.ids.clone()),
-            Arc::new(posts.texts.clone()),
-            Arc::new(Float64Array::from(probabilities.to_vec())),
-            Arc::new(BooleanArray::from(aggressive.to_vec())),
-        ];
+        let mut columns: Vec<ArrayRef> =
+            vec![Arc::new(posts.ids.clone()), Arc::new(posts.texts.clone())];
+        columns.extend_from_slice(scores.to_table().to_batch().columns());
         columns.extend_from_slice(posts.others.columns());
         RecordBatch::try_new(self.schema.clone(), columns)
-            .map_err(Failure::from)
+            .map_err(Setback::from)
             .and_then(|table| self.sink.write(&table))
             .map_err(|failure| failure.at(&self.name))
     }
@@ -94,12 +86,13 @@ fn format_of(path: &Path) -> Result<OpenSink, OutputError> {
 
 /// Ours first. An input column whose name is taken, in any case since SQL engines ignore it,
 /// gets `input_` in front.
-fn score_schema(others: &Schema) -> SchemaRef {
-    let types = [DataType::Utf8, DataType::Utf8, DataType::Float64, DataType::Boolean];
-    let ours = SCORE_COLUMNS.into_iter().zip(types);
-    let mut fields: Vec<Field> = ours.map(|(name, kind)| Field::new(name, kind, false)).collect();
-    let inputs: HashSet<_> = others.fields().iter().map(|f| f.name().to_lowercase()).collect();
-    let mut taken: HashSet<String> = SCORE_COLUMNS.map(str::to_owned).into();
+fn score_schema(task: &Task, others: &Schema) -> SchemaRef {
+    let mut fields = ["id", "text"].map(|name| Field::new(name, DataType::Utf8, false)).to_vec();
+    let scores = Scores::blank(task, 0).to_table().to_batch().schema();
+    fields.extend(scores.fields().iter().map(|field| field.as_ref().clone().with_nullable(false)));
+    let lower_name = |field: &Field| field.name().to_lowercase();
+    let inputs: HashSet<String> = others.fields().iter().map(|field| lower_name(field)).collect();
+    let mut taken: HashSet<String> = fields.iter().map(lower_name).collect();
     for field in others.fields() {
         let mut name = field.name().clone();
         let belongs_to_another =

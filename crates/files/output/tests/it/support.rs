@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use bronca_input::{Labels, PostReader, Posts, ReadOptions};
+use bronca_input::{LabelNeed, PostReader, Posts, ReadOptions};
 use bronca_output::{OutputError, ScoreWriter};
 
 pub const EXTENSIONS: [&str; 5] = ["csv", "tsv", "jsonl", "parquet", "xlsx"];
@@ -14,13 +14,13 @@ pub fn write(path: &Path, posts: &Posts) -> Result<(), OutputError> {
 
 /// The first batch.
 pub fn read(path: &Path) -> Posts {
-    let mut reader = PostReader::open(path, &ReadOptions::default(), Labels::IfPresent).unwrap();
+    let mut reader = PostReader::open(path, &ReadOptions::default(), LabelNeed::IfPresent).unwrap();
     reader.next().transpose().unwrap().unwrap_or_else(|| reader.empty_batch())
 }
 
 pub fn posts(name: &str, content: &'static str) -> Posts {
     let options = ReadOptions::default();
-    let reader = PostReader::from_bytes(name, content.as_bytes(), &options, Labels::IfPresent);
+    let reader = PostReader::from_bytes(name, content.as_bytes(), &options, LabelNeed::IfPresent);
     reader.unwrap().next().unwrap().unwrap()
 }
 

@@ -11,7 +11,7 @@ use crate::{limits, names};
 const SEPARATORS: [u8; 4] = [b'\t', b',', b';', b'|'];
 
 pub struct Dialect {
-    separator: u8,
+    pub separator: u8,
     quoting: Quoting,
     pub header: Header,
     /// Whether the rows alone, without the file's name, show it to be a table.

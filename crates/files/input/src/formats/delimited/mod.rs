@@ -19,17 +19,19 @@ pub struct Delimited {
     body: Body,
     format: &'static str,
     /// Only our own scores carry the formula guard. Elsewhere an apostrophe is the author's.
-    guarded: bool,
+    guarded_for: Option<u8>,
 }
 
 impl Delimited {
     pub fn new(text: Text, mut dialect: Dialect) -> Self {
         let (records, format) = (dialect.records(), dialect.name());
-        let guarded = names::are_scores(&dialect.header.names);
-        if guarded {
-            dialect.header.names.iter_mut().for_each(|name| *name = unguard(name).to_owned());
+        // A spreadsheet may have saved our commas again as semicolons.
+        let separator = if dialect.separator == b'\t' { b'\t' } else { b',' };
+        let guarded_for = names::are_scores(&dialect.header.names).then_some(separator);
+        for name in dialect.header.names.iter_mut().filter(|_| guarded_for.is_some()) {
+            *name = unguard(name, separator).into_owned();
         }
-        Self { text, records, format, guarded, body: Body::new(dialect.header) }
+        Self { text, records, format, guarded_for, body: Body::new(dialect.header) }
     }
 }
 
@@ -48,9 +50,14 @@ impl Source for Delimited {
                 self.body.rows.reject(record.place, fault, record.raw);
                 continue;
             }
-            let guarded = self.guarded;
-            let cells = record.cells().map(|cell| if guarded { unguard(cell) } else { cell });
-            self.body.add(record.place, cells, || record.raw.to_vec());
+            let content = || record.raw.to_vec();
+            match self.guarded_for {
+                Some(separator) => {
+                    let cells = Vec::from_iter(record.cells().map(|cell| unguard(cell, separator)));
+                    self.body.add(record.place, cells.iter().map(|cell| &**cell), content);
+                }
+                None => self.body.add(record.place, record.cells(), content),
+            }
         }
         self.body.rows.finish()
     }
