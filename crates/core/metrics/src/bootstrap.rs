@@ -2,7 +2,7 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use crate::ranking::Ranking;
-use crate::{Confusion, Metric, Predictions, Measures, generator};
+use crate::{Confusion, HeadResults, Measures, generator};
 
 /// The central 95% of a statistic's resampled values.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,50 +21,43 @@ impl Interval {
     }
 }
 
-/// Several systems' scores on the same resamples. Whole groups are drawn, because a duplicate is
-/// no fresh evidence.
+/// Several systems' scores on the same resamples, which all heads share. Whole groups are drawn,
+/// because a duplicate is no fresh evidence.
 pub struct Bootstrap {
-    /// By resample, then by system.
-    scores: Vec<Vec<Measures>>,
+    /// By resample, then by system, then by head.
+    measures: Vec<Vec<Vec<Measures>>>,
 }
 
 impl Bootstrap {
-    pub fn draw(
-        labels: &[bool],
-        groups: &[u32],
-        systems: &[Predictions],
-        resamples: usize,
-        seed: u64,
-    ) -> Self {
-        assert_eq!(labels.len(), groups.len(), "one group for each label");
+    /// Each system has its results for every head, whose rows are places in `groups`.
+    pub fn draw(systems: &[&[HeadResults]], groups: &[u32], resamples: usize, seed: u64) -> Self {
         let (group_of_row, group_count) = bronca_split::renumber(groups);
-        let rankings: Vec<_> =
-            systems.iter().map(|system| Ranking::new(labels, system.probabilities)).collect();
+        let rank = |head: &HeadResults| Ranking::new(&head.labels, &head.probabilities);
+        let rankings: Vec<Vec<_>> =
+            systems.iter().map(|heads| heads.iter().map(rank).collect()).collect();
         let resample = |round| {
             let mut generator = generator(seed, round);
             let mut draws = vec![0; group_count];
             for _ in 0..group_count {
                 draws[generator.random_range(0..group_count)] += 1;
             }
-            let copies = |row: usize| draws[group_of_row[row]];
-            let score = |(system, ranking): (&Predictions, &Ranking)| Measures {
-                confusion: Confusion::weighted(labels, system.decisions, copies),
-                auc: ranking.auc(copies),
+            let measure = |(head, ranking): (&HeadResults, &Ranking)| {
+                let copies = |place: usize| draws[group_of_row[head.rows[place]]];
+                let confusion = Confusion::weighted(&head.labels, &head.decisions, copies);
+                Measures { confusion, auc: ranking.auc(copies) }
             };
-            systems.iter().zip(&rankings).map(score).collect()
+            let ranked = systems.iter().zip(&rankings);
+            ranked.map(|(heads, ranks)| heads.iter().zip(ranks).map(measure).collect()).collect()
         };
-        Self { scores: (0..resamples).into_par_iter().map(resample).collect() }
+        Self { measures: (0..resamples).into_par_iter().map(resample).collect() }
     }
 
-    /// Leaves out the resamples on which the metric is undefined; `None` if that is all of them.
-    pub fn interval(&self, system: usize, metric: Metric) -> Option<Interval> {
-        Interval::of(self.scores.iter().filter_map(|scores| scores[system].get(metric)))
-    }
-
-    /// The interval of `system`'s metric less `other`'s.
-    pub fn difference(&self, system: usize, other: usize, metric: Metric) -> Option<Interval> {
-        let difference =
-            |scores: &Vec<Measures>| Some(scores[system].get(metric)? - scores[other].get(metric)?);
-        Interval::of(self.scores.iter().filter_map(difference))
+    /// The interval of any statistic of the measures, which it is given by system and then by head.
+    /// Leaves out the resamples on which that is undefined; `None` if that is all of them.
+    pub fn interval(
+        &self,
+        statistic: impl Fn(&[Vec<Measures>]) -> Option<f64>,
+    ) -> Option<Interval> {
+        Interval::of(self.measures.iter().filter_map(|systems| statistic(systems)))
     }
 }

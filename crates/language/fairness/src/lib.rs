@@ -1,8 +1,9 @@
 //! Sentences about groups of people.
 //!
 //! In a corpus gathered by its insults, most posts that name a group attack it, so a model learns
-//! that the name is the offence. The remedy's sentences teach it otherwise. The probe's, which no
-//! model trains on, measure what it learnt.
+//! that the name is the offence. The remedy's sentences teach it otherwise. The probe's measure
+//! what it learnt. The two share no sentence, but they are sibling templates by one writer, so the
+//! probe flatters a model that trained on the remedy: it can show a bias, and cannot rule one out.
 
 mod probe;
 mod remedy;

@@ -1,7 +1,9 @@
-//! An evaluation's result tables, and its self-contained page.
+//! An evaluation: what is gathered from each system's models, its result tables, and its
+//! self-contained page.
 
 mod evaluation;
 mod fairness;
+mod folder;
 mod page;
 mod published;
 mod report;
@@ -10,6 +12,6 @@ mod standing;
 mod terminal;
 mod wording;
 
-pub use evaluation::{Epoch, Evaluation, Feature, Input, Rate, Row, Run, System};
-pub use page::STRONGEST_FEATURES;
+pub use evaluation::{Evaluation, Row, Run, SearchRecord, System};
+pub use folder::{RESULT_FILES, ResultsFolder};
 pub use report::{Report, ReportError};

@@ -1,7 +1,9 @@
+use bronca_artifact::ArtifactError;
 use bronca_table::Table;
+use bronca_task::Task;
 
 use crate::standing::{self, Standing};
-use crate::{Evaluation, Row, System, page, results, terminal};
+use crate::{Evaluation, System, page, results, terminal};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
@@ -11,6 +13,8 @@ pub enum ReportError {
     NoSystems,
     #[error("two systems are called `{0}`: give each recipe once, under its own name")]
     SameName(String),
+    #[error("`{0}` was trained on other labels than the tested rows have: train it again")]
+    OtherTask(String),
     #[error("`{system}` has {found} answers for {rows} rows: score every system on the same rows")]
     Lengths { system: String, found: usize, rows: usize },
     #[error("`{system}` gave a probability of {value}: score the rows again")]
@@ -21,20 +25,25 @@ pub enum ReportError {
     Plot(#[from] plotters::drawing::DrawingAreaErrorKind<std::io::Error>),
     #[error("the page could not be filled in: {0}")]
     Template(#[from] minijinja::Error),
+    #[error(transparent)]
+    Artifact(#[from] ArtifactError),
 }
 
 /// An evaluation with its metrics, intervals and tests worked out.
 pub struct Report<'a> {
     pub(crate) evaluation: &'a Evaluation,
-    pub(crate) labels: Vec<bool>,
+    pub(crate) task: &'a Task,
+    /// For each head, the rows of which it does not hold, and those of which it does.
+    pub(crate) counts: Vec<[u32; 2]>,
     pub(crate) standings: Vec<Standing<'a>>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(evaluation: &'a Evaluation) -> Result<Self, ReportError> {
         check(evaluation)?;
-        let labels: Vec<bool> = evaluation.rows.iter().map(|row| row.label).collect();
-        Ok(Self { evaluation, standings: standing::rank(evaluation, &labels), labels })
+        let labels = &evaluation.labels;
+        let (task, counts) = (labels.task(), labels.counts(0..labels.len()));
+        Ok(Self { evaluation, task, counts, standings: standing::rank(evaluation) })
     }
 
     /// A row for each system, the best F1 first.
@@ -44,18 +53,7 @@ impl<'a> Report<'a> {
 
     /// A row for each system and tested row.
     pub fn predictions(&self) -> Table {
-        let Evaluation { rows, systems, .. } = self.evaluation;
-        let each_row = || systems.iter().flat_map(|_| rows);
-        let names = systems.iter().flat_map(|system| rows.iter().map(|_| system.name.as_str()));
-        Table::new()
-            .with_texts("system", names)
-            .with_texts("id", each_row().map(|row| row.id.as_str()))
-            .with_texts("text", each_row().map(|row| row.text.as_str()))
-            .with_column("label", each_row().map(|row| i8::from(row.label)))
-            .with_column("group", each_row().map(|row| row.group))
-            .with_column("fold", each_row().map(|row| row.fold))
-            .with_column("probability", systems.iter().flat_map(|s| &s.probabilities).copied())
-            .with_column("aggressive", systems.iter().flat_map(|s| &s.decisions).copied())
+        results::predictions(self.evaluation)
     }
 
     /// The results as plain text, with their caveats.
@@ -68,34 +66,48 @@ impl<'a> Report<'a> {
         page::render(self)
     }
 
-    pub(crate) fn aggressive_rows(&self) -> usize {
-        self.labels.iter().filter(|&&label| label).count()
+    /// The heads that any tested row has a label for.
+    pub(crate) fn tested_heads(&self) -> impl Iterator<Item = usize> {
+        (0..self.task.width()).filter(|&head| self.counts[head] != [0, 0])
+    }
+
+    /// The heads that are shown beside the whole task. A lone label is the whole task.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = usize> {
+        self.tested_heads().filter(|_| self.task.width() > 1)
+    }
+
+    pub(crate) fn has_published(&self) -> bool {
+        self.standings.iter().any(|standing| standing.published.is_some())
     }
 }
 
-fn check(Evaluation { rows, systems, .. }: &Evaluation) -> Result<(), ReportError> {
+fn check(evaluation: &Evaluation) -> Result<(), ReportError> {
+    let Evaluation { labels, systems, .. } = evaluation;
     if systems.is_empty() {
         return Err(ReportError::NoSystems);
     }
-    if rows.is_empty() {
+    if !(0..labels.len()).any(|row| labels.is_labelled(row)) {
         return Err(ReportError::NoRows);
     }
     for (place, system) in systems.iter().enumerate() {
         if systems[..place].iter().any(|earlier| earlier.name == system.name) {
             return Err(ReportError::SameName(system.name.clone()));
         }
-        check_answers(system, rows)?;
+        check_answers(system, evaluation)?;
     }
     Ok(())
 }
 
-fn check_answers(system: &System, rows: &[Row]) -> Result<(), ReportError> {
-    let lengths = [system.probabilities.len(), system.decisions.len()];
-    if let Some(found) = lengths.into_iter().find(|&length| length != rows.len()) {
-        return Err(ReportError::Lengths { system: system.name.clone(), found, rows: rows.len() });
+fn check_answers(system: &System, evaluation: &Evaluation) -> Result<(), ReportError> {
+    let (scores, system, rows) = (&system.scores, system.name.clone(), evaluation.rows.len());
+    if scores.task != *evaluation.labels.task() {
+        return Err(ReportError::OtherTask(system));
     }
-    match system.probabilities.iter().find(|value| !(0.0..=1.0).contains(*value)) {
-        Some(&value) => Err(ReportError::Probability { system: system.name.clone(), value }),
+    if scores.len() != rows {
+        return Err(ReportError::Lengths { system, found: scores.len(), rows });
+    }
+    match scores.probabilities.iter().find(|value| !(0.0..=1.0).contains(*value)) {
+        Some(&value) => Err(ReportError::Probability { system, value }),
         None => Ok(()),
     }
 }

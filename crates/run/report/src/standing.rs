@@ -1,4 +1,4 @@
-use bronca_metrics::{Bootstrap, Interval, Metric, Predictions, Scores, paired_p_value};
+use bronca_metrics::{Bootstrap, HeadResults, Interval, Measures, Metric, paired_p_value};
 
 use crate::published::{self, Published};
 use crate::{Evaluation, System};
@@ -9,59 +9,75 @@ pub const PERMUTATIONS: usize = 10_000;
 /// How one system did.
 pub struct Standing<'a> {
     pub system: &'a System,
-    pub scores: Scores,
+    pub results: Vec<HeadResults>,
+    /// Of the whole task.
+    pub overall: Estimates,
+    pub by_head: Vec<Estimates>,
     /// `None` for the best system itself.
     pub against_best: Option<Comparison>,
     pub published: Option<&'static Published>,
-    intervals: Vec<(Metric, Interval)>,
 }
 
-/// A system's F1 less the best system's, on the same rows.
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    pub value: Option<f64>,
+    pub interval: Option<Interval>,
+}
+
+pub struct Estimates([(Metric, Estimate); Metric::ALL.len()]);
+
+/// A system's overall F1 less the best system's, on the same rows.
 #[derive(Clone, Copy)]
 pub struct Comparison {
-    pub difference: f64,
-    pub interval: Option<Interval>,
+    pub difference: Estimate,
     pub p_value: f64,
 }
 
 impl Standing<'_> {
-    pub fn interval(&self, metric: Metric) -> Option<Interval> {
-        self.intervals.iter().find(|(of, _)| *of == metric).map(|&(_, interval)| interval)
+    /// Of one head, or with `None` of the whole task.
+    pub fn estimate(&self, head: Option<usize>, metric: Metric) -> Estimate {
+        let Estimates(all) = head.map_or(&self.overall, |head| &self.by_head[head]);
+        all.iter().find(|(of, _)| *of == metric).expect("every metric is estimated").1
     }
 }
 
-/// Every system by descending F1; ties keep the order given.
-pub fn rank<'a>(evaluation: &'a Evaluation, labels: &[bool]) -> Vec<Standing<'a>> {
-    let score = |system| (system, Scores::of(labels, predictions(system)));
-    let mut ranked: Vec<(&System, Scores)> = evaluation.systems.iter().map(score).collect();
-    ranked.sort_by(|(_, a), (_, b)| b.confusion.f1().total_cmp(&a.confusion.f1()));
+/// Every system by descending overall F1; ties keep the order given.
+pub fn rank<'a>(Evaluation { rows, labels, systems, run }: &'a Evaluation) -> Vec<Standing<'a>> {
+    let task = labels.task();
+    let f1 = |heads: &[Measures]| Metric::F1.over(task, heads).unwrap_or_default();
+    let measure = |results: &[HeadResults]| Vec::from_iter(results.iter().map(|it| it.measures()));
+    let mut ranked: Vec<_> =
+        systems.iter().map(|system| (system, HeadResults::of(labels, &system.scores))).collect();
+    ranked.sort_by(|(_, a), (_, b)| f1(&measure(b)).total_cmp(&f1(&measure(a))));
 
-    let seed = evaluation.run.seed;
-    let groups: Vec<u32> = evaluation.rows.iter().map(|row| row.group).collect();
-    let answers: Vec<_> = ranked.iter().map(|(system, _)| predictions(system)).collect();
-    let bootstrap = Bootstrap::draw(labels, &groups, &answers, RESAMPLES, seed);
-
-    let compare = |place: usize| {
-        let decisions = [answers[place].decisions, answers[0].decisions];
-        Comparison {
-            difference: ranked[place].1.confusion.f1() - ranked[0].1.confusion.f1(),
-            interval: bootstrap.difference(place, 0, Metric::F1),
-            p_value: paired_p_value(labels, &groups, decisions, PERMUTATIONS, seed),
-        }
+    let groups: Vec<u32> = rows.iter().map(|row| row.group).collect();
+    let answers: Vec<&[HeadResults]> = ranked.iter().map(|(_, results)| &results[..]).collect();
+    let observed: Vec<_> = answers.iter().map(|results| measure(results)).collect();
+    let bootstrap = Bootstrap::draw(&answers, &groups, RESAMPLES, run.seed);
+    let estimate = |statistic: &dyn Fn(&[Vec<Measures>]) -> Option<f64>| Estimate {
+        value: statistic(&observed),
+        interval: bootstrap.interval(statistic),
     };
-    let standing = |(place, &(system, scores)): (usize, &(&'a System, Scores))| {
-        let interval = |metric| Some((metric, bootstrap.interval(place, metric)?));
+    let compare = |place: usize| Comparison {
+        difference: estimate(&|systems| Some(f1(&systems[place]) - f1(&systems[0]))),
+        p_value: paired_p_value([answers[place], answers[0]], &groups, PERMUTATIONS, run.seed),
+    };
+    let comparisons = Vec::from_iter((0..ranked.len()).map(|at| (at > 0).then(|| compare(at))));
+
+    let standing = |(place, (system, results)): (usize, (&'a System, Vec<HeadResults>))| {
+        let estimates = |heads: std::ops::Range<usize>| {
+            let of =
+                |metric: Metric| estimate(&|all| metric.over(task, &all[place][heads.clone()]));
+            Estimates(Metric::ALL.map(|metric| (metric, of(metric))))
+        };
         Standing {
             system,
-            scores,
-            against_best: (place > 0).then(|| compare(place)),
-            published: published::for_recipe(&system.name),
-            intervals: Metric::ALL.into_iter().filter_map(interval).collect(),
+            results,
+            overall: estimates(0..task.width()),
+            by_head: (0..task.width()).map(|head| estimates(head..head + 1)).collect(),
+            against_best: comparisons[place],
+            published: published::for_recipe(&system.name, task),
         }
     };
-    ranked.iter().enumerate().map(standing).collect()
-}
-
-fn predictions(system: &System) -> Predictions<'_> {
-    Predictions { probabilities: &system.probabilities, decisions: &system.decisions }
+    ranked.into_iter().enumerate().map(standing).collect()
 }

@@ -1,43 +1,83 @@
 //! Names, numbers and caveats that the terminal and the page must give alike.
 
 use bronca_metrics::{Interval, Metric};
+use bronca_task::Task;
 
-use crate::Report;
+use crate::{Report, System};
 
-pub const SAMPLE_CAVEAT: &str = "These scores come from the built-in sample, which is model-written \
-                                 and model-labelled: they show only that the pipeline works.";
-pub const PUBLISHED_CAVEAT: &str = "Published figures come from another test set, the shared \
-                                    task's own. They give context and do not rank against ours.";
-pub const FAIRNESS_CAVEAT: &str = "The sentences about groups are model-written and model-labelled, \
-                                   and no system trains on them. Real posts vary more.";
-const ONE_CLASS_CAVEAT: &str =
-    "The tested rows hold one class only, so AUC is undefined and the other metrics say little.";
+const SAMPLE_CAVEAT: &str = "These scores come from the built-in sample, which is model-written \
+    and model-labelled: they show only that the pipeline works.";
+pub const PUBLISHED_CAVEAT: &str = "Published figures come from another test set, MEX-A3T's own. \
+    They give context and do not rank against ours.";
+pub const FAIRNESS_CAVEAT: &str = "The sentences about groups are model-written templates. Many \
+    false alarms on them show a bias; few do not show fairness, least of all in `fast`, the \
+    encoder and systems built on those, which train on sibling templates.";
 const MISSING: &str = "–";
 
 /// What a reader must know before trusting any score in this report.
-pub fn caveats(report: &Report) -> Vec<&'static str> {
-    let one_class = [0, report.labels.len()].contains(&report.aggressive_rows());
-    let caveats = [(report.evaluation.run.is_sample, SAMPLE_CAVEAT), (one_class, ONE_CLASS_CAVEAT)];
-    caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect()
+pub fn caveats(report: &Report) -> Vec<String> {
+    let sample = report.evaluation.run.is_sample.then(|| SAMPLE_CAVEAT.to_owned());
+    let heads = report.task.heads().iter().zip(&report.counts);
+    let one_sided = heads.filter_map(|(name, counts)| match counts {
+        [0, 0] => Some(format!("No tested row is labelled for `{name}`, so it is not measured.")),
+        [0, _] | [_, 0] => Some(format!(
+            "For `{name}` the tested rows hold one class only, so AUC is undefined and the other \
+             metrics say little."
+        )),
+        _ => None,
+    });
+    let cut_short = report.evaluation.systems.iter().filter_map(cut_search);
+    sample.into_iter().chain(one_sided).chain(cut_short).collect()
+}
+
+fn cut_search(System { name, searches, .. }: &System) -> Option<String> {
+    let folds = match (searches.iter().filter(|search| search.out_of_time).count(), searches.len())
+    {
+        (0, _) => return None,
+        (_, 1) => String::new(),
+        (cut, all) => format!(" in {cut} of {all} folds"),
+    };
+    Some(format!(
+        "The time budget cut the search of {name} short{folds}: more time, or a faster machine, \
+         may find another winner."
+    ))
 }
 
 pub fn scope(report: &Report) -> String {
-    let (rows, aggressive) = (report.labels.len(), report.aggressive_rows());
-    format!("{rows} posts tested, {aggressive} of them aggressive: {}", report.evaluation.run.split)
+    let (task, evaluation) = (report.task, report.evaluation);
+    let what = match report.counts[..] {
+        [[_, members]] => format!(", {members} of them {}", task.heads()[0]),
+        _ if task.is_classes() => format!(" in {} classes", task.width()),
+        _ => format!(" for {} labels", task.width()),
+    };
+    format!("{} posts tested{what}: {}", evaluation.rows.len(), evaluation.run.split)
 }
 
-pub fn column(metric: Metric) -> &'static str {
-    match metric {
-        Metric::F1 => "f1",
-        Metric::Precision => "precision",
-        Metric::Recall => "recall",
-        Metric::MacroF1 => "macro_f1",
-        Metric::Accuracy => "accuracy",
-        Metric::Auc => "auc",
+pub fn head_scope(report: &Report, head: usize) -> String {
+    let [others, members] = report.counts[head];
+    format!("{}: {members} of {} labelled posts", report.task.heads()[head], members + others)
+}
+
+/// Beside a mean over heads, a lone head's mean over its two sides would only confuse.
+pub fn shown_metrics(task: &Task) -> &'static [Metric] {
+    match task.width() {
+        1 => &Metric::ALL,
+        _ => &[Metric::F1, Metric::Precision, Metric::Recall, Metric::Accuracy, Metric::Auc],
     }
 }
 
-pub fn heading(metric: Metric) -> &'static str {
+/// A head's name comes first, since a class called `low` would otherwise pass for a bound.
+pub fn column(task: &Task, head: Option<usize>, metric: Metric) -> String {
+    let stem = name(metric).to_lowercase().replace(' ', "_");
+    head.map_or(stem.clone(), |head| format!("{}_{stem}", task.heads()[head]))
+}
+
+pub fn heading(task: &Task, head: Option<usize>, metric: Metric) -> String {
+    let is_mean = head.is_none() && task.width() > 1 && metric != Metric::Accuracy;
+    format!("{}{}", if is_mean { "macro " } else { "" }, name(metric))
+}
+
+fn name(metric: Metric) -> &'static str {
     match metric {
         Metric::F1 => "F1",
         Metric::Precision => "precision",

@@ -1,4 +1,13 @@
-use bronca_metrics::{Bootstrap, Interval, Metric, Predictions, paired_p_value};
+use bronca_metrics::{Bootstrap, HeadResults, Interval, Measures, Metric, paired_p_value};
+
+fn head(labels: &[bool], decisions: &[bool]) -> HeadResults {
+    HeadResults {
+        rows: (0..labels.len()).collect(),
+        labels: labels.to_vec(),
+        probabilities: decisions.iter().map(|&decision| f64::from(decision)).collect(),
+        decisions: decisions.to_vec(),
+    }
+}
 
 /// The accuracy's interval for 400 posts, 80% of them called rightly, each present `copies` times.
 fn accuracy_interval(copies: usize) -> Interval {
@@ -6,8 +15,8 @@ fn accuracy_interval(copies: usize) -> Interval {
     let labels: Vec<bool> = posts().map(|post| post % 3 == 0).collect();
     let decisions: Vec<bool> = posts().map(|post| (post % 3 == 0) != (post % 5 == 0)).collect();
     let groups: Vec<u32> = posts().map(|post| post as u32).collect();
-    let system = Predictions { probabilities: &vec![0.5; labels.len()], decisions: &decisions };
-    Bootstrap::draw(&labels, &groups, &[system], 4000, 1).interval(0, Metric::Accuracy).unwrap()
+    let bootstrap = Bootstrap::draw(&[&[head(&labels, &decisions)]], &groups, 4000, 1);
+    bootstrap.interval(|systems| systems[0][0].get(Metric::Accuracy)).unwrap()
 }
 
 #[test]
@@ -24,22 +33,28 @@ fn duplicates_do_not_narrow_an_interval() {
 }
 
 #[test]
-fn systems_are_resampled_together_and_one_class_has_no_auc() {
-    let system = Predictions { probabilities: &[0.9, 0.2, 0.7], decisions: &[true, false, true] };
-    let bootstrap = Bootstrap::draw(&[true; 3], &[0, 1, 2], &[system, system], 200, 1);
-    assert_eq!(bootstrap.difference(0, 1, Metric::F1), Some(Interval { low: 0.0, high: 0.0 }));
-    assert_eq!(bootstrap.interval(0, Metric::Auc), None);
+fn systems_and_heads_are_resampled_together_and_one_class_has_no_auc() {
+    let heads = [(); 2].map(|()| head(&[true; 3], &[true, false, true]));
+    let bootstrap = Bootstrap::draw(&[&heads, &heads], &[0, 1, 2], 200, 1);
+    let gap = |systems: &[Vec<Measures>]| {
+        Some(systems[0][0].confusion.f1() - systems[1][1].confusion.f1())
+    };
+    assert_eq!(bootstrap.interval(gap), Some(Interval { low: 0.0, high: 0.0 }));
+    assert_eq!(bootstrap.interval(|systems| systems[0][0].auc), None);
 }
 
 #[test]
-fn the_paired_test_counts_groups() {
+fn the_paired_test_counts_groups_however_many_heads_they_have() {
     // One system alone finds four aggressive rows. Only swapping all of them or none leaves the gap
     // as wide: 2 of 16 ways for four groups, 2 of 4 for two.
     let labels = [true, true, true, true, true, false];
-    let better: &[bool] = &labels;
-    let worse: &[bool] = &[false, false, false, false, true, false];
-    let p_value = |groups: [u32; 6], pair| paired_p_value(&labels, &groups, pair, 20_000, 1);
-    assert!((p_value([0, 1, 2, 3, 4, 5], [better, worse]) - 0.125).abs() < 0.01);
-    assert!((p_value([0, 1, 0, 1, 4, 5], [worse, better]) - 0.5).abs() < 0.015);
-    assert_eq!(p_value([0, 1, 2, 3, 4, 5], [worse, worse]), 1.0);
+    for heads in [1, 3] {
+        let system = |decisions| Vec::from_iter((0..heads).map(|_| head(&labels, decisions)));
+        let better: &[_] = &system(&labels);
+        let worse: &[_] = &system(&[false, false, false, false, true, false]);
+        let p_value = |groups: [u32; 6], pair| paired_p_value(pair, &groups, 20_000, 1);
+        assert!((p_value([0, 1, 2, 3, 4, 5], [better, worse]) - 0.125).abs() < 0.01);
+        assert!((p_value([0, 1, 0, 1, 4, 5], [worse, better]) - 0.5).abs() < 0.015);
+        assert_eq!(p_value([0, 1, 2, 3, 4, 5], [worse, worse]), 1.0);
+    }
 }

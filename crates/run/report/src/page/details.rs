@@ -2,58 +2,90 @@
 
 use std::collections::HashSet;
 
-use bronca_metrics::Confusion;
+use bronca_member::WeighedTerm;
+use bronca_metrics::{Confusion, HeadResults};
+use bronca_task::{Labels, Scores};
 use minijinja::{Value, context};
 
-use crate::{Feature, Row, System, wording};
+use super::masking::{mask, mask_addresses};
+use crate::{Row, SearchRecord, wording};
 
-/// How many features of each sign the page shows.
-pub const STRONGEST_FEATURES: usize = 12;
+/// How many terms of each sign the page shows.
+const STRONGEST_TERMS: usize = 12;
 /// How many mistakes of each kind the page shows.
 const CONFIDENT_MISTAKES: usize = 5;
 
-/// By label, then by decision, aggressive first; each cell with its percentage of the label's rows.
-pub fn confusion(confusion: Confusion) -> [[Value; 2]; 2] {
-    let Confusion { true_positives, false_positives, false_negatives, true_negatives } = confusion;
-    [[true_positives, false_negatives], [false_positives, true_negatives]].map(|counts| {
-        let rows = (counts[0] + counts[1]).max(1) as f64;
-        counts.map(|count| context! { count, percent => percent(count as f64, rows) })
-    })
+pub fn label_confusion(name: &str, results: &HeadResults) -> Value {
+    let Confusion { true_positives, false_positives, false_negatives, true_negatives } =
+        Confusion::of(&results.labels, &results.decisions);
+    let counts = [vec![true_positives, false_negatives], vec![false_positives, true_negatives]];
+    matrix(&[name.to_owned(), "not".to_owned()], &counts)
 }
 
-/// Those towards aggressive, then those away from it; `None` for a system without features.
-pub fn strongest_features(system: &System) -> Option<[Vec<Value>; 2]> {
-    let mut features: Vec<&Feature> = system.features.iter().collect();
-    features.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
-    let strongest = f64::from(features.first()?.weight.abs());
-    let show = |feature: &&Feature| {
+pub fn class_confusion(labels: &Labels, scores: &Scores) -> Value {
+    let names = labels.task().heads();
+    let mut counts = vec![vec![0; names.len()]; names.len()];
+    for ((row, called), &verdict) in scores.verdicts.indexed_iter() {
+        if let Some(class) = labels.class(row) {
+            counts[class][called] += u64::from(verdict);
+        }
+    }
+    matrix(names, &counts)
+}
+
+/// `counts` go by label, then by verdict. Each cell gets its percentage of the label's rows.
+fn matrix(names: &[String], counts: &[Vec<u64>]) -> Value {
+    let row = |counts: &Vec<u64>| {
+        let rows = counts.iter().sum::<u64>().max(1) as f64;
+        let cell = |&count: &u64| context! { count, percent => percent(count as f64, rows) };
+        Vec::from_iter(counts.iter().map(cell))
+    };
+    context! { names, rows => Vec::from_iter(counts.iter().map(row)) }
+}
+
+/// Those towards a head, then those away from it; `None` for a system without terms.
+pub fn strongest_terms(terms: &[WeighedTerm], head: usize) -> Option<[Vec<Value>; 2]> {
+    let mut weighed = Vec::from_iter(terms.iter().map(|term| (term, term.weights[head])));
+    weighed.sort_by(|(_, a), (_, b)| b.abs().total_cmp(&a.abs()));
+    let strongest = f64::from(weighed.first()?.1.abs());
+    let show = |&(term, weight): &(&WeighedTerm, f32)| {
         context! {
             // A space at the edge of a character n-gram is part of it.
-            term => feature.term.replace(' ', "␣"),
-            family => feature.family,
-            weight => format!("{:+.2}", feature.weight),
-            percent => percent(feature.weight.abs().into(), strongest),
+            term => mask(&term.term).replace(' ', "␣"),
+            family => term.family,
+            weight => format!("{weight:+.2}"),
+            percent => percent(weight.abs().into(), strongest),
         }
     };
     Some([1.0, -1.0].map(|sign| {
-        let of_sign = features.iter().filter(|feature| sign * feature.weight > 0.0);
-        of_sign.take(STRONGEST_FEATURES).map(show).collect()
+        let of_sign = weighed.iter().filter(|(_, weight)| sign * weight > 0.0);
+        of_sign.take(STRONGEST_TERMS).map(show).collect()
     }))
 }
 
 /// The wrongly called rows with this label whose probabilities lie furthest from it, one a group.
-pub fn confident_mistakes(rows: &[Row], system: &System, label: bool) -> Vec<Value> {
-    let is_mistake = |&row: &usize| rows[row].label == label && system.decisions[row] != label;
-    let error = |row: usize| (system.probabilities[row] - f64::from(label)).abs();
-    let mut mistakes: Vec<usize> = (0..rows.len()).filter(is_mistake).collect();
+pub fn confident_mistakes(rows: &[Row], results: &HeadResults, label: bool) -> Vec<Value> {
+    let row = |at: usize| &rows[results.rows[at]];
+    let is_mistake = |&at: &usize| results.labels[at] == label && results.decisions[at] != label;
+    let error = |at: usize| (results.probabilities[at] - f64::from(label)).abs();
+    let mut mistakes: Vec<usize> = (0..results.rows.len()).filter(is_mistake).collect();
     mistakes.sort_by(|&a, &b| error(b).total_cmp(&error(a)));
     let mut seen = HashSet::new();
-    mistakes.retain(|&row| seen.insert(rows[row].group));
-    let show = |row: usize| {
-        let probability = wording::score(Some(system.probabilities[row]));
-        context! { id => rows[row].id, text => rows[row].text, probability }
+    mistakes.retain(|&at| seen.insert(row(at).group));
+    let show = |at: usize| {
+        let probability = wording::score(Some(results.probabilities[at]));
+        context! { id => mask_addresses(&row(at).id), text => mask(&row(at).text), probability }
     };
     mistakes.into_iter().take(CONFIDENT_MISTAKES).map(show).collect()
+}
+
+pub fn winner(search: &SearchRecord) -> Value {
+    context! {
+        settings => search.winner,
+        score => wording::score(search.winning_score),
+        trials => search.trials.len(),
+        out_of_time => search.out_of_time,
+    }
 }
 
 fn percent(part: f64, whole: f64) -> u8 {

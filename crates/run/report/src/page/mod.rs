@@ -3,21 +3,20 @@
 
 mod chart;
 mod details;
+mod masking;
 mod plots;
 
 use bronca_metrics::Metric;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
-pub use details::STRONGEST_FEATURES;
-
-use crate::published::PUBLISHED;
-use crate::standing::{PERMUTATIONS, RESAMPLES, Standing};
+use crate::standing::{Estimate, PERMUTATIONS, RESAMPLES, Standing};
 use crate::{Report, ReportError, fairness, wording};
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("report.html", include_str!("../../templates/report.html")),
     ("results.html", include_str!("../../templates/results.html")),
     ("system.html", include_str!("../../templates/system.html")),
+    ("head.html", include_str!("../../templates/head.html")),
     ("report.css", include_str!("../../templates/report.css")),
 ];
 
@@ -29,71 +28,89 @@ pub fn render(report: &Report) -> Result<String, ReportError> {
     for (name, source) in TEMPLATES {
         environment.add_template(name, source)?;
     }
+    let scopes = [None].into_iter().chain(report.parts().map(Some));
     let systems = (0..report.standings.len()).map(|place| system(report, place));
     let page = context! {
         run => report.evaluation.run,
         scope => wording::scope(report),
+        has_folds => report.evaluation.rows.iter().any(|row| row.fold.is_some()),
         caveats => wording::caveats(report),
-        published_caveat => wording::PUBLISHED_CAVEAT,
-        headings => Metric::ALL.map(wording::heading),
+        has_parts => report.task.width() > 1,
+        is_classes => report.task.is_classes(),
+        headline => wording::heading(report.task, None, Metric::F1),
+        published_caveat => report.has_published().then_some(wording::PUBLISHED_CAVEAT),
         resamples => RESAMPLES,
         permutations => PERMUTATIONS,
+        tables => scopes.map(|head| table(report, head)).collect::<Result<Vec<_>, _>>()?,
         systems => systems.collect::<Result<Vec<_>, _>>()?,
-        published => published(report),
         fairness => fairness::lines(report),
         fairness_caveat => wording::FAIRNESS_CAVEAT,
-        precision_recall => plots::precision_recall(report)?,
-        calibration => plots::calibration(report)?,
     };
     Ok(environment.get_template("report.html")?.render(page)?)
 }
 
-fn system(report: &Report, place: usize) -> Result<Value, ReportError> {
-    let standing = &report.standings[place];
-    let (system, rows) = (standing.system, &report.evaluation.rows);
-    let metric = |metric| {
-        let interval = wording::interval(standing.interval(metric));
-        context! { value => wording::score(standing.scores.get(metric)), interval }
+/// All systems side by side on one head, or with `None` on the whole task.
+fn table(report: &Report, head: Option<usize>) -> Result<Value, ReportError> {
+    let metrics = wording::shown_metrics(report.task).iter().copied();
+    let row = |standing: &Standing| {
+        Vec::from_iter(metrics.clone().map(|metric| shown(standing.estimate(head, metric))))
     };
-    let colour = chart::colour(place);
+    let curves = |head| {
+        Ok::<_, ReportError>(context! {
+            precision_recall => plots::precision_recall(report, head)?,
+            calibration => plots::calibration(report, head)?,
+        })
+    };
+    let lone_head = (report.task.width() == 1).then_some(0);
+    let heading = |metric| wording::heading(report.task, head, metric);
+    Ok(context! {
+        part => head.map(|head| wording::head_scope(report, head)),
+        headings => Vec::from_iter(metrics.clone().map(heading)),
+        rows => Vec::from_iter(report.standings.iter().map(row)),
+        curves => head.or(lone_head).map(curves).transpose()?,
+    })
+}
+
+fn system(report: &Report, place: usize) -> Result<Value, ReportError> {
+    let (standing, colour) = (&report.standings[place], chart::colour(place));
+    let (system, task) = (standing.system, report.task);
+    let head = |head: usize| {
+        let (results, rows) = (&standing.results[head], &report.evaluation.rows);
+        // No threshold picks a class: that is chosen against the others.
+        let by_threshold = (!task.is_classes()).then(|| plots::f1_by_threshold(results, colour));
+        Ok::<_, ReportError>(context! {
+            name => task.heads()[head],
+            f1 => wording::score(standing.estimate(Some(head), Metric::F1).value),
+            confusion => details::label_confusion(&task.heads()[head], results),
+            f1_by_threshold => by_threshold.transpose()?,
+            features => details::strongest_terms(&system.evidence.terms, head),
+            mistakes => [false, true].map(|label| details::confident_mistakes(rows, results, label)),
+        })
+    };
+    let against_best = standing.against_best.map(|comparison| {
+        let p_value = wording::p_value(Some(comparison.p_value));
+        context! { difference => shown(comparison.difference), p_value }
+    });
+    let published = standing.published.map(|published| {
+        context! { f1 => wording::published_score(Some(published.f1)), test_set => published.test_set }
+    });
+    let trials = system.searches.first().map_or(&[][..], |search| &search.trials);
+    let labels = &report.evaluation.labels;
     Ok(context! {
         name => system.name,
         recipe => system.recipe,
         colour => format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2),
-        metrics => Metric::ALL.map(metric),
-        against_best => against_best(standing),
-        published => wording::published_score(standing.published.map(|published| published.f1)),
-        confusion => details::confusion(standing.scores.confusion),
-        features => details::strongest_features(system),
-        mistakes => [false, true].map(|label| details::confident_mistakes(rows, system, label)),
-        f1_by_threshold => plots::f1_by_threshold(&report.labels, &system.probabilities, colour)?,
-        loss => plots::loss(&system.epochs, colour)?,
-        search => plots::search(&system.trials, colour)?,
-        failed_trials => system.trials.iter().filter(|trial| trial.is_none()).count(),
+        against_best,
+        published,
+        confusion => task.is_classes().then(|| details::class_confusion(labels, &system.scores)),
+        heads => report.tested_heads().map(head).collect::<Result<Vec<_>, _>>()?,
+        loss => plots::loss(&system.evidence.epochs, colour)?,
+        search => plots::search(trials, colour)?,
+        failed_trials => trials.iter().filter(|trial| trial.is_none()).count(),
+        winners => Vec::from_iter(system.searches.iter().map(details::winner)),
     })
 }
 
-fn against_best(standing: &Standing) -> Option<Value> {
-    standing.against_best.map(|comparison| {
-        context! {
-            difference => wording::score(Some(comparison.difference)),
-            interval => wording::interval(comparison.interval),
-            p_value => wording::p_value(Some(comparison.p_value)),
-        }
-    })
-}
-
-fn published(report: &Report) -> Vec<Value> {
-    let mut rows = Vec::new();
-    for published in &PUBLISHED {
-        let ours = report.standings.iter().find(|s| published.recipe == Some(&s.system.name));
-        rows.push(context! {
-            system => published.system,
-            test_set => published.test_set,
-            f1 => wording::published_score(Some(published.f1)),
-            recipe => ours.map(|standing| &standing.system.name),
-            ours => wording::score(ours.map(|standing| standing.scores.confusion.f1())),
-        });
-    }
-    rows
+fn shown(Estimate { value, interval }: Estimate) -> Value {
+    context! { value => wording::score(value), interval => wording::interval(interval) }
 }

@@ -1,9 +1,10 @@
-use bronca_metrics::{Bin, Confusion, Cut, cuts, reliability};
+use bronca_member::EpochLosses;
+use bronca_metrics::{Bin, Confusion, Cut, HeadResults, cuts, reliability};
 use minijinja::Value;
 use plotters::style::RGBColor;
 
 use super::chart::{Axis, GREY, Mark, Point, colour, draw};
-use crate::{Epoch, Report, ReportError};
+use crate::{Report, ReportError};
 
 const LARGE: (u32, u32) = (520, 340);
 const SMALL: (u32, u32) = (380, 230);
@@ -11,52 +12,50 @@ const SMALL: (u32, u32) = (380, 230);
 const CURVE_POINTS: usize = 400;
 const CALIBRATION_BINS: usize = 8;
 
-pub fn precision_recall(report: &Report) -> Result<Value, ReportError> {
-    let chance = report.aggressive_rows() as f64 / report.labels.len() as f64;
+pub fn precision_recall(report: &Report, head: usize) -> Result<Value, ReportError> {
+    let [others, members] = report.counts[head].map(f64::from);
+    let chance = members / (members + others);
     let point = |confusion: Confusion| (confusion.recall(), confusion.precision());
     let mut marks = vec![Mark::Guide([(0.0, chance), (1.0, chance)])];
     let mut dots = Vec::new();
     // The best system is drawn last, on top.
     for (place, standing) in report.standings.iter().enumerate().rev() {
-        let cuts = thinned_cuts(&report.labels, &standing.system.probabilities);
-        let colour = colour(place);
-        marks.push(Mark::Line(cuts.iter().map(|cut| point(cut.confusion)).collect(), colour));
-        dots.push(Mark::Dot { at: point(standing.scores.confusion), radius: 5.0, colour });
+        let (results, colour) = (&standing.results[head], colour(place));
+        let curve = thinned_cuts(results).into_iter().map(|cut| point(cut.confusion));
+        marks.push(Mark::Line(curve.collect(), colour));
+        let own = Confusion::of(&results.labels, &results.decisions);
+        dots.push(Mark::Dot { at: point(own), radius: 5.0, colour });
     }
     marks.extend(dots);
     draw(LARGE, Axis::unit("recall"), Axis::unit("precision"), marks)
 }
 
-pub fn calibration(report: &Report) -> Result<Value, ReportError> {
+pub fn calibration(report: &Report, head: usize) -> Result<Value, ReportError> {
     let point = |bin: &Bin| (bin.mean_probability, bin.positive_share);
     let mut marks = vec![Mark::Guide([(0.0, 0.0), (1.0, 1.0)])];
     for (place, standing) in report.standings.iter().enumerate().rev() {
-        let bins = reliability(&report.labels, &standing.system.probabilities, CALIBRATION_BINS);
+        let HeadResults { labels, probabilities, .. } = &standing.results[head];
+        let bins = reliability(labels, probabilities, CALIBRATION_BINS);
         let colour = colour(place);
         marks.push(Mark::Line(bins.iter().map(point).collect(), colour));
         marks.extend(bins.iter().map(|bin| {
-            let share = bin.rows as f64 / report.labels.len() as f64;
+            let share = bin.rows as f64 / labels.len() as f64;
             Mark::Dot { at: point(bin), radius: 1.5 + 8.0 * share.sqrt(), colour }
         }));
     }
-    draw(LARGE, Axis::unit("predicted probability"), Axis::unit("share aggressive"), marks)
+    draw(LARGE, Axis::unit("predicted probability"), Axis::unit("share labelled so"), marks)
 }
 
-pub fn f1_by_threshold(
-    labels: &[bool],
-    probabilities: &[f64],
-    colour: RGBColor,
-) -> Result<Value, ReportError> {
+pub fn f1_by_threshold(results: &HeadResults, colour: RGBColor) -> Result<Value, ReportError> {
     let point = |cut: Cut| (cut.threshold, cut.confusion.f1());
-    let line =
-        Mark::Line(thinned_cuts(labels, probabilities).into_iter().map(point).collect(), colour);
+    let line = Mark::Line(thinned_cuts(results).into_iter().map(point).collect(), colour);
     draw(SMALL, Axis::unit("threshold on the probability"), Axis::unit("F1"), vec![line])
 }
 
 /// `None` where there is nothing to plot.
-pub fn loss(epochs: &[Epoch], colour: RGBColor) -> Result<Option<Value>, ReportError> {
-    let training = numbered(epochs.iter().map(|epoch| Some(epoch.loss)));
-    let validation = numbered(epochs.iter().map(|epoch| Some(epoch.validation_loss)));
+pub fn loss(epochs: &[EpochLosses], colour: RGBColor) -> Result<Option<Value>, ReportError> {
+    let training = numbered(epochs.iter().map(|epoch| Some(epoch.training)));
+    let validation = numbered(epochs.iter().map(|epoch| Some(epoch.validation)));
     if training.is_empty() {
         return Ok(None);
     }
@@ -89,8 +88,8 @@ pub fn search(trials: &[Option<f64>], colour: RGBColor) -> Result<Option<Value>,
     draw(SMALL, Axis::count("trial", trials.len()), y, marks).map(Some)
 }
 
-fn thinned_cuts(labels: &[bool], probabilities: &[f64]) -> Vec<Cut> {
-    let cuts = cuts(labels, probabilities);
+fn thinned_cuts(results: &HeadResults) -> Vec<Cut> {
+    let cuts = cuts(&results.labels, &results.probabilities);
     cuts.iter().step_by(cuts.len().div_ceil(CURVE_POINTS)).chain(cuts.last()).copied().collect()
 }
 

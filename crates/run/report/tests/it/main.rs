@@ -1,3 +1,4 @@
 mod example;
+mod heads;
 mod page;
 mod tables;

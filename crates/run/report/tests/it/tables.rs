@@ -1,6 +1,8 @@
-use bronca_report::{Evaluation, Rate, Report, ReportError};
+use bronca_fairness::{Probe, Rate};
+use bronca_report::{Evaluation, Report, ReportError};
+use bronca_task::Labels;
 
-use crate::example::{evaluation, system};
+use crate::example::{evaluation, system, three_labels};
 
 #[test]
 fn results_have_a_row_a_system_with_the_best_first() {
@@ -39,13 +41,34 @@ fn predictions_pair_each_answer_with_its_row() {
 #[test]
 fn the_terminal_shows_every_system_and_where_published_figures_come_from() {
     let mut evaluation = evaluation();
-    let more: Vec<_> = (5..30).map(|n| system(&format!("try-{n}"), &evaluation.rows, n)).collect();
+    let more: Vec<_> =
+        (5..30).map(|n| system(&format!("try-{n}"), &evaluation.labels, n)).collect();
     evaluation.systems.extend(more);
     let text = Report::new(&evaluation).unwrap().terminal().unwrap();
     assert!(evaluation.systems.iter().all(|system| text.contains(&format!("| {} ", system.name))));
     let line = text.lines().find(|line| line.contains("unam-2019")).unwrap();
     assert!(line.contains("0.429") && line.contains("0.4549"), "{line}");
-    assert!(text.contains("another test set") && text.contains("0.7998"));
+    assert!(text.contains("another test set"));
+}
+
+#[test]
+fn published_figures_stand_only_beside_a_papers_recipe_and_the_input_is_named() {
+    let mut no_paper = evaluation();
+    no_paper.systems.remove(0);
+    for (evaluation, has_paper) in
+        [(evaluation(), true), (no_paper, false), (three_labels(), false)]
+    {
+        let report = Report::new(&evaluation).unwrap();
+        for text in [report.terminal().unwrap(), report.html().unwrap()] {
+            for mark in ["MEX-A3T", "published", "0.4549"] {
+                assert_eq!(text.contains(mark), has_paper, "{mark}");
+            }
+            assert!(!text.contains("0.7998") && !text.contains("0.6388"));
+            assert!(text.contains("posts.csv, label HS"));
+        }
+        let stored = report.results().unwrap().column::<Option<f64>>("published_f1").unwrap();
+        assert_eq!(stored.iter().any(Option::is_some), has_paper);
+    }
 }
 
 #[test]
@@ -70,12 +93,17 @@ fn inconsistent_evaluations_are_refused() {
         spoil(&mut evaluation);
         Report::new(&evaluation).err().unwrap()
     };
-    assert!(matches!(error(|e| e.rows.clear()), ReportError::NoRows));
+    assert!(matches!(
+        error(|e| e.labels = Labels::unlabelled(e.labels.task(), 100)),
+        ReportError::NoRows
+    ));
     assert!(matches!(error(|e| e.systems.clear()), ReportError::NoSystems));
     assert!(matches!(error(|e| e.systems[0].name = "strong".into()), ReportError::SameName(_)));
-    let short = error(|e| e.systems[1].decisions.truncate(7));
+    let short = error(|e| e.systems[1].scores = e.systems[1].scores.select(&[0; 7]));
     assert!(matches!(short, ReportError::Lengths { found: 7, rows: 100, .. }));
-    let undefined = error(|e| e.systems[1].probabilities[3] = f64::NAN);
+    let other = error(|e| e.systems = three_labels().systems);
+    assert!(matches!(other, ReportError::OtherTask(_)));
+    let undefined = error(|e| e.systems[1].scores.probabilities[(3, 0)] = f64::NAN);
     assert!(matches!(undefined, ReportError::Probability { .. }));
 }
 
@@ -84,12 +112,15 @@ fn fairness_is_reported_everywhere_under_its_own_system() {
     let mut evaluation = evaluation();
     assert!(!Report::new(&evaluation).unwrap().html().unwrap().contains("<h2>Fairness"));
     let (column, heading) = ("false_alarms_women", "false alarms: women");
-    evaluation.systems[0].fairness = vec![Rate { column, heading, sentences: 8, flagged: 0.125 }];
+    let measure = Probe::built_in().rates(&[])[0].measure;
+    evaluation.systems[0].fairness = vec![Rate { measure, sentences: 8, flagged: 0.125 }];
     let report = Report::new(&evaluation).unwrap();
     let stored = report.results().unwrap().column::<Option<f64>>(column).unwrap();
     assert_eq!(stored, [None, Some(0.125)]);
     let terminal = report.terminal().unwrap();
     let line = terminal.lines().find(|line| line.contains(heading)).unwrap();
     assert_eq!(Vec::from_iter(line.split('|').map(str::trim))[2..5], ["8", "–", "12.5%"]);
-    assert!(report.html().unwrap().contains("<td>12.5%</td>"));
+    let page = report.html().unwrap();
+    assert!(page.contains("<td>12.5%</td>") && page.contains("What it cannot"));
+    assert!([page, terminal].iter().all(|text| text.contains("train on sibling templates")));
 }
