@@ -2,14 +2,17 @@
 //!
 //! Each pass lists its edits, from which follow both the next text and the way back from it.
 
+mod dictionary;
 mod glyphs;
 mod leet;
 mod separators;
+mod spaced;
 mod stretching;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+<<<<<<< ours
 use bronca_analyser::Analyser;
 use foldhash::HashMap;
 
@@ -17,31 +20,12 @@ pub(crate) use glyphs::is_invisible;
 
 use crate::characters::{fold, is_letter_or_digit};
 use crate::insults::Insults;
+=======
+use crate::characters::is_letter_or_digit;
+>>>>>>> theirs
 use crate::scanner::{Kind, scan};
-
-/// No list holds a word of more bytes, so a longer one is never looked up.
-const LONGEST_WORD: usize = 40;
-
-/// Tells a disguised word from a number, a code or an abbreviation.
-#[derive(Clone, Copy)]
-pub(crate) struct Dictionary<'a> {
-    pub analyser: &'a Analyser,
-    pub insults: &'a Insults,
-    pub slang: &'a HashMap<String, String>,
-}
-
-impl Dictionary<'_> {
-    fn is_offensive(&self, word: &str) -> bool {
-        word.len() <= LONGEST_WORD && self.insults.lemma_of(&fold(word)).is_some()
-    }
-
-    fn knows(&self, word: &str) -> bool {
-        word.len() <= LONGEST_WORD
-            && (self.is_offensive(word)
-                || self.slang.contains_key(fold(word).as_ref())
-                || self.analyser.knows(word))
-    }
-}
+use dictionary::LONGEST_WORD;
+pub(crate) use dictionary::{Dictionary, Indexes};
 
 /// Some bytes of a text, and what takes their place.
 type Edit = (Range<usize>, String);
