@@ -12,20 +12,11 @@ mod stretching;
 use std::borrow::Cow;
 use std::ops::Range;
 
-<<<<<<< ours
-use bronca_analyser::Analyser;
-use foldhash::HashMap;
-
-pub(crate) use glyphs::is_invisible;
-
-use crate::characters::{fold, is_letter_or_digit};
-use crate::insults::Insults;
-=======
 use crate::characters::is_letter_or_digit;
->>>>>>> theirs
 use crate::scanner::{Kind, scan};
 use dictionary::LONGEST_WORD;
 pub(crate) use dictionary::{Dictionary, Indexes};
+pub(crate) use glyphs::is_invisible;
 
 /// Some bytes of a text, and what takes their place.
 type Edit = (Range<usize>, String);
