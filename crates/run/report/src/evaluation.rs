@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use bronca_artifact::Origin;
+use bronca_artifact::{Labelled, Origin, Roles, Split};
 use bronca_fairness::Rate;
 use bronca_member::Evidence;
 use bronca_task::{Labels, Scores};
@@ -24,6 +24,19 @@ pub struct Row {
     pub group: u32,
     /// The fold that tested this row, in cross-validation.
     pub fold: Option<u32>,
+}
+
+impl Row {
+    /// `ids` and `texts` are those of the whole corpus.
+    pub fn all(tested: &Labelled, ids: &[String], texts: &[String]) -> Vec<Self> {
+        let row = |(&row, &group): (&usize, &u32)| Self {
+            id: ids[row].clone(),
+            text: texts[row].clone(),
+            group,
+            fold: None,
+        };
+        tested.rows.iter().zip(&tested.groups).map(row).collect()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +80,13 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(origin: &Origin, source: String, split: String) -> Self {
+    /// Without `folds`, the corpus's test rows were tested.
+    pub fn new(origin: &Origin, source: String, roles: &Roles, folds: Option<usize>) -> Self {
+        let trained = roles.labelled(Split::Train).rows.len();
+        let split = match folds {
+            Some(folds) => format!("{folds}-fold cross-validation"),
+            None => format!("held out from training on {trained} others"),
+        };
         Self {
             source,
             seed: origin.seed.unwrap_or_default(),

@@ -4,6 +4,7 @@
 mod evaluation;
 mod fairness;
 mod folder;
+mod gathering;
 mod page;
 mod published;
 mod report;
@@ -14,4 +15,5 @@ mod wording;
 
 pub use evaluation::{Evaluation, Row, Run, SearchRecord, System};
 pub use folder::{RESULT_FILES, ResultsFolder};
+pub use gathering::Gathering;
 pub use report::{Report, ReportError};

@@ -25,6 +25,10 @@ pub enum ReportError {
     Plot(#[from] plotters::drawing::DrawingAreaErrorKind<std::io::Error>),
     #[error("the page could not be filled in: {0}")]
     Template(#[from] minijinja::Error),
+    #[error("the settings could not be written as a recipe: {0}")]
+    Recipe(#[from] toml::ser::Error),
+    #[error(transparent)]
+    Model(#[from] bronca_model::ModelError),
     #[error(transparent)]
     Artifact(#[from] ArtifactError),
 }
