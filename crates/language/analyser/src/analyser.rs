@@ -9,8 +9,9 @@ use crate::Upos;
 use crate::memo::Memo;
 use crate::morphology::Morphology;
 use crate::reading::{Part, Reading};
+use crate::sieve::Piece;
 use crate::source::{DataError, Sources};
-use crate::spelling::letter_offset;
+use crate::spelling::{Spelling, letter_offset};
 use crate::tagger::{Candidates, Step, Tagger};
 use crate::tags::Tags;
 
@@ -86,6 +87,10 @@ impl Analyser {
     /// Whether the lists explain this word, with or without its accents, so that it needs no guess.
     pub fn knows(&self, word: &str) -> bool {
         self.0.morphology.knows(word)
+    }
+
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Piece, Spelling)> {
+        self.0.morphology.pieces()
     }
 
     /// Each token's reading in context.

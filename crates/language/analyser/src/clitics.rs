@@ -2,6 +2,7 @@
 
 use crate::Upos;
 use crate::reading::{Part, Reading};
+use crate::sieve::Piece;
 use crate::source::{DataError, Sources};
 use crate::spelling::Spelling;
 use crate::tags::{Tag, Tags};
@@ -44,6 +45,10 @@ impl Clitics {
         })?;
         let hosts = tags.select("@host").map_err(|_| DataError::MissingTag("@host"))?;
         Ok(Self { clitics, hosts })
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Spelling)> {
+        self.clitics.iter().map(|clitic| (Piece::Tail, clitic.spelling))
     }
 
     /// Each way to read `typed` as a verb and its clitics. `look_up` reads a bare word.

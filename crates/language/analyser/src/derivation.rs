@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::Upos;
 use crate::reading::Reading;
+use crate::sieve::Piece;
 use crate::source::{DataError, Sources};
 use crate::spelling::{Letters, Spelling};
 
@@ -38,6 +39,11 @@ impl Derivation {
             Ok(())
         })?;
         Ok(Self { suffixes, longest_suffix, prefixes })
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Spelling)> {
+        let suffixes = self.suffixes.values().flatten().map(|&(suffix, _)| (Piece::Tail, suffix));
+        self.prefixes.iter().map(|&prefix| (Piece::Prefix, prefix)).chain(suffixes)
     }
 
     /// The readings of the first base that `look_up` knows: `perritos` reads as `perros`.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::Upos;
 use crate::reading::{Part, Reading};
+use crate::sieve::Piece;
 use crate::source::{DataError, Sources, score};
 use crate::spelling::{Letters, Spelling};
 use crate::tags::Tags;
@@ -30,6 +31,10 @@ impl Forms {
 
     fn add(&mut self, spelling: Spelling, reading: Reading) {
         self.0.entry(spelling.letters()).or_default().push((spelling, reading));
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Spelling)> {
+        self.0.values().flatten().map(|&(spelling, _)| (Piece::Word, spelling))
     }
 
     pub fn look_up(&self, typed: Spelling) -> impl Iterator<Item = Reading> {

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::paradigms::{Class, Ending, Paradigms, Sets};
 use crate::reading::Reading;
+use crate::sieve::Piece;
 use crate::source::{DataError, Sources, score};
 use crate::spelling::{Letters, Spelling};
 use crate::tags::{Tag, Tags};
@@ -88,6 +89,12 @@ impl Lexicon {
         }
         self.lexemes.push(lexeme);
         Ok(())
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Spelling)> {
+        let endings =
+            self.endings.values().flatten().map(|ending| (Piece::Ending, ending.spelling));
+        self.stems.iter().map(|stem| (Piece::Stem, stem.spelling)).chain(endings)
     }
 
     /// Each inflected form that `typed` may stand for: its proper spelling and its reading.

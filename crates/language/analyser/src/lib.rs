@@ -16,6 +16,7 @@ mod morphology;
 mod paradigms;
 mod reading;
 mod shape;
+mod sieve;
 mod source;
 mod spelling;
 mod stored;
@@ -24,4 +25,5 @@ mod tags;
 mod upos;
 
 pub use analyser::{Analyser, Word};
+pub use sieve::Sieve;
 pub use upos::Upos;

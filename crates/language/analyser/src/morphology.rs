@@ -8,6 +8,7 @@ use crate::guesser::Guesser;
 use crate::lexicon::Lexicon;
 use crate::reading::Reading;
 use crate::shape::{Case, SHAPE_TAGS, Shape};
+use crate::sieve::Piece;
 use crate::source::{DataError, Sources};
 use crate::spelling::Spelling;
 use crate::tags::{Tag, Tags};
@@ -49,6 +50,12 @@ impl Morphology {
 
     pub fn knows(&self, token: &str) -> bool {
         spell(token).is_some_and(|typed| self.known(typed).is_some())
+    }
+
+    /// All that known words are made of.
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Spelling)> {
+        let Self { forms, lexicon, clitics, derivation, .. } = self;
+        forms.pieces().chain(lexicon.pieces()).chain(clitics.pieces()).chain(derivation.pieces())
     }
 
     /// Never empty.

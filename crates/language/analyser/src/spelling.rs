@@ -73,6 +73,11 @@ impl Spelling {
         self.letters
     }
 
+    /// In lower case, without accents.
+    pub fn bytes(self) -> impl Iterator<Item = u8> {
+        (0..self.len()).rev().map(move |position| self.letter_from_end(position))
+    }
+
     pub fn len(self) -> usize {
         self.length.into()
     }

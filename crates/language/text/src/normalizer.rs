@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::characters::is_microtc_punctuation;
 use crate::composed::{self, compose};
-use crate::disguises::{self, Dictionary};
+use crate::disguises::{self, Dictionary, Indexes};
 use crate::roles::Roles;
 use crate::scanner::{self, Kind, scan};
 use crate::writer::{Origin, Writer};
@@ -23,6 +23,7 @@ pub struct Normalizer {
     pub(crate) insults: Insults,
     pub(crate) roles: Roles,
     pub(crate) analyser: Option<Analyser>,
+    pub(crate) indexes: Indexes,
 }
 
 impl Normalizer {
@@ -38,6 +39,7 @@ impl Normalizer {
             roles: if settings.tag_roles { Roles::built_in(&insults) } else { Roles::default() },
             insults,
             analyser: settings.needs_analyser().then(Analyser::built_in),
+            indexes: Indexes::default(),
             settings,
         })
     }
@@ -90,8 +92,8 @@ impl Normalizer {
     ) -> Cow<'t, str> {
         match &self.analyser {
             Some(analyser) if self.settings.undo_disguises => {
-                let Self { insults, slang, .. } = self;
-                disguises::undo(text, Dictionary { analyser, insults, slang }, trail)
+                let Self { insults, slang, indexes, .. } = self;
+                disguises::undo(text, Dictionary { analyser, insults, slang, indexes }, trail)
             }
             _ => text,
         }

@@ -59,8 +59,9 @@ impl Stored for Normalizer {
             true => Some(read_analyser(analyser, &batch.slice(listed, rest))?),
             false => None,
         };
-        let (slang, stop_words, insults, roles) = Default::default();
-        let mut normalizer = Normalizer { settings, slang, stop_words, insults, roles, analyser };
+        let (slang, stop_words, insults, roles, indexes) = Default::default();
+        let mut normalizer =
+            Normalizer { settings, slang, stop_words, insults, roles, analyser, indexes };
         normalizer.read_lists(&Table::from_batch(Default::default(), &batch.slice(0, listed)))?;
         Ok(normalizer)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Dictionary, LONGEST_WORD};
+use crate::characters::fold;
 
 /// Shorter words are codes: `mp3`, `4T`, `80s`.
 const SHORTEST: usize = 4;
@@ -12,8 +13,6 @@ const SHORTEST_UNKNOWN: usize = 6;
 const STARRED: &str = "ueiaotrndjcg";
 /// A word with more readings than two stars give is left alone.
 const MOST_READINGS: usize = STARRED.len().pow(2);
-/// Readings put to the analyser, which is slow to refuse one.
-const MOST_LOOK_UPS: usize = 16;
 
 /// What follows an ordinary number: `3ras` is not `eras`.
 const AFTER_NUMBERS: &str = "er era eras ero eros ra ras ro ros da das do dos ta tas to tos ma mas \
@@ -59,7 +58,7 @@ pub(super) fn undo_symbols(typed: &str, dictionary: Dictionary) -> Option<(Range
     }
     // A star fits too many words, and people only censor the rude ones.
     let plain = match word.contains('*') {
-        true => readings(word).find(|reading| dictionary.is_offensive(reading)),
+        true => offensive_reading(word, dictionary),
         false => known_reading(word, dictionary),
     };
     Some((start..start + word.len(), plain?))
@@ -69,11 +68,24 @@ pub(super) fn undo_digits(word: &str, dictionary: Dictionary) -> Option<String> 
     if !word.contains(|character: char| character.is_ascii_digit()) || is_code(word) {
         return None;
     }
-    known_reading(word, dictionary).or_else(|| readings(word).next().filter(|_| alternates(word)))
+    known_reading(word, dictionary)
+        .or_else(|| (count_readings(word) > 0 && alternates(word)).then(|| reading(word, 0)))
 }
 
+/// The analyser is slow to refuse a word, so the readings that it gets grow with the length.
 fn known_reading(word: &str, dictionary: Dictionary) -> Option<String> {
-    readings(word).take(MOST_LOOK_UPS).find(|reading| dictionary.knows(reading))
+    let tried = count_readings(word).min(word.len() / 2 + 2);
+    (0..tried).map(|number| reading(word, number)).find(|reading| dictionary.knows(reading))
+}
+
+/// Two stars have more readings than there are insults that could fit, so those are tried instead.
+fn offensive_reading(word: &str, dictionary: Dictionary) -> Option<String> {
+    let pattern = fold(word);
+    let first = *pattern.as_bytes().first().filter(|_| count_readings(word) > 0)?;
+    let initials = letters_for(first.into()).map_or(&pattern.as_bytes()[..1], str::as_bytes);
+    let insults = initials.iter().flat_map(|&first| dictionary.insults_like(first, pattern.len()));
+    let likeliest = insults.filter_map(|insult| number_of_reading(&pattern, insult)).min()?;
+    Some(reading(word, likeliest))
 }
 
 /// Whether this is surely a number with its unit, a model's name or the like.
@@ -85,7 +97,11 @@ fn is_code(word: &str) -> bool {
         || letters == 0
         || (letters == 1 && !word.contains(char::is_lowercase))
         || word.starts_with("100")
-        || AFTER_NUMBERS.split_whitespace().any(|unit| unit.eq_ignore_ascii_case(after_digits))
+        || (after_digits.len() < word.len() && is_unit(after_digits))
+}
+
+fn is_unit(letters: &str) -> bool {
+    AFTER_NUMBERS.split_ascii_whitespace().any(|unit| unit.eq_ignore_ascii_case(letters))
 }
 
 /// Whether digits break into the letters more than once, as in `j4j4j4` but not in `ps4pro`.
@@ -97,19 +113,32 @@ fn alternates(word: &str) -> bool {
         && groups.count() >= 2
 }
 
-/// Each way to read the word in letters alone, the likeliest first; none if a character has none.
-fn readings(word: &str) -> impl Iterator<Item = String> {
+/// The ways to read the word in letters alone; none if a character has none, or they are too many.
+fn count_readings(word: &str) -> usize {
     let stand_ins = word.chars().filter(|character| !character.is_alphabetic());
     let choices = stand_ins.map(|character| letters_for(character).map_or(0, str::len));
     let count = choices.fold(1, usize::saturating_mul);
+    if count > MOST_READINGS { 0 } else { count }
+}
+
+/// Readings are numbered from the likeliest, with a digit for each stand-in, the first one lowest.
+fn reading(word: &str, mut number: usize) -> String {
     let is_shouted = !word.contains(char::is_lowercase);
-    (0..if count > MOST_READINGS { 0 } else { count }).map(move |mut number| {
-        let read = |character| {
-            let Some(letters) = letters_for(character) else { return character };
-            let letter = char::from(letters.as_bytes()[number % letters.len()]);
-            number /= letters.len();
-            if is_shouted { letter.to_ascii_uppercase() } else { letter }
+    let read = |character| {
+        let Some(letters) = letters_for(character) else { return character };
+        let letter = char::from(letters.as_bytes()[number % letters.len()]);
+        number /= letters.len();
+        if is_shouted { letter.to_ascii_uppercase() } else { letter }
+    };
+    word.chars().map(read).collect()
+}
+
+/// Which reading of a folded word gives `plain`, if any does.
+fn number_of_reading(word: &str, plain: &str) -> Option<usize> {
+    word.bytes().zip(plain.bytes()).try_rfold(0, |number, (typed, letter)| {
+        let Some(letters) = letters_for(typed.into()) else {
+            return (typed == letter).then_some(number);
         };
-        word.chars().map(read).collect()
+        Some(number * letters.len() + letters.bytes().position(|choice| choice == letter)?)
     })
 }

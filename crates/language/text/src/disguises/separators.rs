@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Dictionary, Edit, leet, stretches};
+use super::{Dictionary, Edit, leet, spaced, stretches};
 use crate::characters::is_letter_or_digit;
 
 /// With fewer letters, only an insult is joined: `U.S.A.` and `x/y/z` stay.
-const SHORTEST_KNOWN: usize = 4;
+pub(super) const SHORTEST_KNOWN: usize = 4;
 /// From this many letters on, a word need not be in any list.
 const SHORTEST_UNKNOWN: usize = 5;
-/// The most letters that one word is tried with, when spaces hide where words end.
-const LONGEST_SPACED: usize = 16;
 
 /// Pieces of a text with one and the same character between each two.
 struct Chain<'t> {
@@ -68,9 +66,9 @@ impl Chain<'_> {
         let [first, second, ..] = self.pieces.as_slice() else { return };
         match link(self.text, first, second) {
             Some((_, true)) if self.pieces.len() < 3 => {}
-            Some((' ', _)) => edits.extend(self.spaced_words(dictionary)),
+            Some((' ', _)) => edits.extend(spaced::words(self.text, &self.pieces, dictionary)),
             Some((separator, is_spelled)) => {
-                let (bytes, word) = self.joined(0..self.pieces.len());
+                let (bytes, word) = self.joined();
                 let plain = leet::undo_digits(&word, dictionary).unwrap_or(word);
                 let is_closed = separator == '.' && self.text[bytes.end..].starts_with('.');
                 if dictionary.is_offensive(&plain)
@@ -83,41 +81,10 @@ impl Chain<'_> {
         }
     }
 
-    fn joined(&self, pieces: Range<usize>) -> Edit {
-        let pieces = &self.pieces[pieces];
+    fn joined(&self) -> Edit {
+        let pieces = &self.pieces;
         let word = pieces.iter().map(|piece| &self.text[piece.clone()]).collect();
         (pieces[0].start..pieces[pieces.len() - 1].end, word)
-    }
-
-    /// Cuts spaced letters into the fewest and longest known words.
-    fn spaced_words(&self, dictionary: Dictionary) -> Vec<Edit> {
-        const LONG_WORD: usize = 2;
-        const SHORT_WORD: usize = 3;
-        const STRAY_LETTER: usize = 4;
-        // For each number of letters, the least cost of reading them and where the last word starts.
-        let mut best = vec![(0, 0)];
-        for end in 1..=self.pieces.len() {
-            let reading = |start: usize| {
-                let cost = match (end - start, dictionary.knows(&self.joined(start..end).1)) {
-                    (3.., true) => LONG_WORD,
-                    (_, true) => SHORT_WORD,
-                    (1, false) => STRAY_LETTER,
-                    _ => return None,
-                };
-                Some((best[start].0 + cost, start))
-            };
-            let cheapest = (end.saturating_sub(LONGEST_SPACED)..end).filter_map(reading).min();
-            best.push(cheapest.expect("one letter is always a reading"));
-        }
-        let (mut words, mut end) = (Vec::new(), self.pieces.len());
-        while end > 0 {
-            words.push(best[end].1..end);
-            end = best[end].1;
-        }
-        if words.iter().all(|word| word.len() < SHORTEST_KNOWN) {
-            return Vec::new();
-        }
-        words.into_iter().rev().map(|word| self.joined(word)).collect()
     }
 }
 

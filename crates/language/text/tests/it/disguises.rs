@@ -29,6 +29,21 @@ fn a_word_taken_apart_is_joined() {
 }
 
 #[test]
+fn spaced_letters_give_every_kind_of_known_word() {
+    let words = "estábamos decírselo vámonos perritos grandísimo reelegir PENDEJO mañana";
+    for word in words.split(' ') {
+        assert_reads(&Vec::from_iter(word.chars().map(String::from)).join(" "), word);
+    }
+    assert_reads("p u u u u t o", "puto");
+}
+
+#[test]
+fn the_end_of_a_long_spaced_post_is_read_like_its_start() {
+    let post = "c a s a ".repeat(5000) + "i d i o t a";
+    assert_reads(&post, &("casa ".repeat(5000) + "idiota"));
+}
+
+#[test]
 fn stretched_letters_go_back_to_the_spelling_of_the_word() {
     assert_reads("idiotaaaaa perrrro peroooo leeeer", "idiota perro pero leer");
     assert_reads("PUUUTOOO putoo síííí malllll p3nd3j000", "PUTO puto sí mal pendejo");
@@ -67,7 +82,9 @@ fn spans_lead_back_to_the_disguise() {
 /// Work that grew with the square of a post would never finish here.
 #[test]
 fn a_huge_disguise_takes_linear_time() {
-    for unit in ["a.", "a1", "aab", "\u{430}\u{200b}", "\u{430}\u{430}\u{430} ", "a*"] {
+    for unit in
+        ["a.", "a1", "aab", "\u{430}\u{200b}", "\u{430}\u{430}\u{430} ", "a*", "a b ", "p**a "]
+    {
         let text = unit.repeat(300_000 / unit.len());
         assert!(NATURAL.normalize(&text).text().len() <= text.len(), "{unit}");
     }

@@ -1,0 +1,65 @@
+//! Tells a disguised word from a number, a code or an abbreviation.
+
+use std::sync::OnceLock;
+
+use bronca_analyser::{Analyser, Sieve};
+use foldhash::HashMap;
+
+use crate::characters::fold;
+use crate::insults::Insults;
+
+/// No list holds a word of more bytes, so a longer one is never looked up.
+pub(super) const LONGEST_WORD: usize = 40;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Dictionary<'a> {
+    pub analyser: &'a Analyser,
+    pub insults: &'a Insults,
+    pub slang: &'a HashMap<String, String>,
+    pub indexes: &'a Indexes,
+}
+
+/// For disguises with too many readings to look up one by one. Few posts have any, so each index
+/// is built when it is first needed.
+#[derive(Default)]
+pub(crate) struct Indexes {
+    sieve: OnceLock<Sieve>,
+    /// By first byte and length.
+    insults: OnceLock<HashMap<(u8, usize), Vec<String>>>,
+}
+
+impl<'a> Dictionary<'a> {
+    pub(super) fn is_offensive(self, word: &str) -> bool {
+        word.len() <= LONGEST_WORD && self.insults.lemma_of(&fold(word)).is_some()
+    }
+
+    pub(super) fn knows(self, word: &str) -> bool {
+        if word.len() > LONGEST_WORD {
+            return false;
+        }
+        let folded = fold(word);
+        self.insults.lemma_of(&folded).is_some()
+            || self.slang.contains_key(folded.as_ref())
+            || self.analyser.knows(word)
+    }
+
+    pub(super) fn sieve(self) -> &'a Sieve {
+        self.indexes.sieve.get_or_init(|| {
+            let insults = self.insults.forms().map(|(form, ..)| form);
+            Sieve::new(self.analyser, insults.chain(self.slang.keys().map(String::as_str)))
+        })
+    }
+
+    /// The folded insults of some length that start with a byte.
+    pub(super) fn insults_like(self, first: u8, length: usize) -> &'a [String] {
+        let index = self.indexes.insults.get_or_init(|| {
+            let mut index = HashMap::<_, Vec<_>>::default();
+            for (form, ..) in self.insults.forms() {
+                let first = form.bytes().next().unwrap_or_default();
+                index.entry((first, form.len())).or_default().push(form.to_owned());
+            }
+            index
+        });
+        index.get(&(first, length)).map_or(&[], Vec::as_slice)
+    }
+}
