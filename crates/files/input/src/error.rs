@@ -80,6 +80,8 @@ pub enum Problem {
         limit = limits::WORKBOOK_BYTES >> 20
     )]
     LargeWorkbook,
+    #[error("{0}")]
+    Overgrown(crate::Overgrown),
     #[error("{reason}. Choose one with --sheet NAME: {}", .sheets.join(", "))]
     WhichSheet { reason: String, sheets: Vec<String> },
     #[error("is a zip archive, not a workbook. Unpack it and name the file of posts inside")]
@@ -99,9 +101,33 @@ pub enum Problem {
     NoLabels,
     #[error(
         "{place}: cannot tell whether the label {value:?} means aggressive. The labels are \
-         {counts}. Name the aggressive ones with --positive A,B"
+         {counts}. Mend it, name the aggressive ones with --positive A,B, or train with --classes"
     )]
     UnclearLabel { place: Place, value: String, counts: String },
+    #[error(
+        "{place}: the label {value:?} looks like a slip among labels of 0 and 1. The labels are \
+         {counts}. Mend it, or pass --soft-labels if it is meant"
+    )]
+    StrayFraction { place: Place, value: String, counts: String },
+    #[error("{place}: {value:?} is none of the model's classes ({classes}). Mend it")]
+    UnknownClass { place: Place, value: String, classes: String },
+    #[error("has too many values to be classes: {counts}. Choose another with --label-column")]
+    ManyClasses { counts: String },
+    #[error("{0}")]
+    Task(bronca_task::TaskError),
+    #[error(
+        "{flag} gives {given}, but this takes {wanted}. Name those columns with --label-column"
+    )]
+    LabelsDoNotMatch { flag: &'static str, given: usize, wanted: String },
+    #[error("its labels are read as the model's classes: leave out --positive")]
+    PositiveClasses,
+    #[error(
+        "no label is among --positive, so that none would count as aggressive. The labels are \
+         {counts}. Add this file's aggressive ones to --positive, or for a test file pass --test-positive"
+    )]
+    NoPositive { counts: String },
+    #[error("column {column:?}: {problem}")]
+    InColumn { column: String, problem: Box<Problem> },
     #[error("no row has the label {value:?}. The labels are {counts}. Correct --positive")]
     AbsentPositive { value: String, counts: String },
     #[error(
@@ -121,7 +147,7 @@ pub enum Problem {
 // Written out because `#[from]` would make callers print the cause twice.
 impl From<std::io::Error> for Problem {
     fn from(error: std::io::Error) -> Self {
-        Self::Io(error)
+        error.downcast().map_or_else(Self::Io, Self::Overgrown)
     }
 }
 

@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::UnpackLimit;
+
+use crate::names;
+
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
 pub struct ReadOptions {
@@ -11,8 +15,8 @@ pub struct ReadOptions {
     /// The column that holds the posts [default: found by its name]
     #[arg(long, value_name = "COLUMN")]
     pub text_column: Option<String>,
-    /// The column that holds the labels [default: found by its name]
-    #[arg(long, value_name = "COLUMN")]
+    /// The column that holds the labels, or one for each of several [default: found by its name]
+    #[arg(long, value_name = "A,B,C")]
     pub label_column: Option<String>,
     /// The column that holds the ids [default: found by its name, else the row's number]
     #[arg(long, value_name = "COLUMN")]
@@ -20,6 +24,9 @@ pub struct ReadOptions {
     /// The labels that mean aggressive; every other label then means not aggressive
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     pub positive: Vec<String>,
+    /// Labels between 0 and 1 are meant, however few of them there are
+    #[arg(long)]
+    pub soft_labels: bool,
     /// The text's encoding, such as utf-8, utf-16le or windows-1252 [default: detected]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
@@ -38,6 +45,24 @@ pub struct ReadOptions {
     /// Where the skipped rows go [default: INPUT.skipped.jsonl]
     #[arg(long, value_name = "FILE", requires = "skip_bad_rows")]
     pub skipped_file: Option<PathBuf>,
+    /// For files from strangers.
+    #[arg(skip)]
+    pub unpack_limit: UnpackLimit,
+    /// Whether the columns and the values that are named here may be another file's.
+    #[arg(skip)]
+    pub is_one_of_several: bool,
+}
+
+impl ReadOptions {
+    /// Whether a column or key can be that of the posts, going by its name alone.
+    pub(crate) fn may_be_text(&self, name: &str) -> bool {
+        // Else the unsplit line `texto,1` would pass for a name.
+        let is_usual = || !name.contains([',', ';', '|', '\t']) && names::mentions_text(name);
+        match &self.text_column {
+            Some(typed) => names::is_among(name, typed) || (self.is_one_of_several && is_usual()),
+            None => is_usual(),
+        }
+    }
 }
 
 /// The forms of text file. Parquet, Arrow, workbooks and gzip are known by their first bytes.

@@ -2,9 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
+
+use crate::unpacking::UnpackLimit;
 
 pub type Stream = Box<dyn Read + Send>;
 
@@ -53,7 +56,7 @@ impl Supply {
         matches!(self, Self::Memory { .. }) || self.path().is_some_and(Path::is_file)
     }
 
-    pub fn open(&self) -> io::Result<Opened> {
+    pub fn open(&self, limit: UnpackLimit) -> io::Result<Opened> {
         let (magic, stream) = peek(match self {
             Self::StandardInput => Box::new(io::stdin()),
             Self::Path(path) => Box::new(File::open(path)?),
@@ -62,7 +65,7 @@ impl Supply {
         if !magic.starts_with(b"\x1f\x8b") {
             return Ok(Opened { stream, magic, gzipped: false });
         }
-        let (magic, stream) = peek(Box::new(MultiGzDecoder::new(stream)))?;
+        let (magic, stream) = peek(Box::new(limit.stream(MultiGzDecoder::new(stream))))?;
         Ok(Opened { stream, magic, gzipped: true })
     }
 
@@ -73,6 +76,15 @@ impl Supply {
             _ => spool(opened.stream.take(limit)),
         }
     }
+}
+
+/// Whether two names, of which `-` is standard input, lead to one plain file.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let identity = |path: &Path| {
+        let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+        path.metadata().ok().filter(|file| file.is_file()).map(|file| (file.dev(), file.ino()))
+    };
+    identity(one).is_some_and(|one| identity(other) == Some(one))
 }
 
 /// Copies a stream to a temporary file that has no name, so that nothing can be left behind.

@@ -19,8 +19,9 @@ use percent_encoding::percent_decode_str;
 
 use crate::error::{Place, Problem, decode};
 use crate::limits;
-use crate::rows::{Position, Rows, Source, with_column};
+use crate::rows::{Position, RowSource, Rows, with_column};
 use crate::supply::Supply;
+use crate::unpacking::UnpackLimit;
 
 type Batches = Box<dyn RecordBatchReader + Send>;
 
@@ -61,13 +62,15 @@ struct Part {
 }
 
 impl Part {
-    fn open(file: File, kind: Kind) -> Result<Self, Problem> {
+    fn open(file: File, kind: Kind, limit: UnpackLimit) -> Result<Self, Problem> {
         let batches: Batches = match kind {
-            Kind::Parquet => open_parquet(file)?,
+            Kind::Parquet => open_parquet(file, limit)?,
             Kind::ArrowFile => {
+                limit.check_arrow(&file, 8)?;
                 Box::new(decode(kind.name(), || FileReader::try_new(BufReader::new(file), None))?)
             }
             Kind::ArrowStream => {
+                limit.check_arrow(&file, 0)?;
                 Box::new(decode(kind.name(), || StreamReader::try_new(BufReader::new(file), None))?)
             }
         };
@@ -79,9 +82,9 @@ impl Part {
     }
 
     fn in_folder(folder: &Path, path: &Path) -> Result<Self, Problem> {
-        let kind = Kind::of(&Supply::at(path).open()?.magic);
+        let kind = Kind::of(&Supply::at(path).open(UnpackLimit::default())?.magic);
         let kind = kind.ok_or_else(|| Problem::damaged("part", "it is not Parquet or Arrow"))?;
-        let mut part = Self::open(File::open(path)?, kind)?;
+        let mut part = Self::open(File::open(path)?, kind, UnpackLimit::default())?;
         let inside = path.parent().and_then(|parent| parent.strip_prefix(folder).ok());
         for name in inside.into_iter().flatten() {
             if let Some((key, value)) = name.to_string_lossy().split_once('=')
@@ -122,8 +125,8 @@ pub struct Columnar {
 }
 
 impl Columnar {
-    pub fn file(file: File, kind: Kind) -> Result<Self, Problem> {
-        Ok(Self { part: Part::open(file, kind)?, folder: None, schema: None, rows_seen: 0 })
+    pub fn file(file: File, kind: Kind, limit: UnpackLimit) -> Result<Self, Problem> {
+        Ok(Self { part: Part::open(file, kind, limit)?, folder: None, schema: None, rows_seen: 0 })
     }
 
     pub fn folder(folder: &Path) -> Result<Self, Problem> {
@@ -155,7 +158,7 @@ impl Columnar {
     }
 }
 
-impl Source for Columnar {
+impl RowSource for Columnar {
     fn describe(&self) -> String {
         let name = self.part.kind.name();
         if self.folder.is_some() { format!("a folder of {name}s") } else { name.to_owned() }
@@ -193,9 +196,12 @@ fn find_parts(folder: &Path, parts: &mut Vec<PathBuf>) -> Result<(), Problem> {
     Ok(())
 }
 
-fn open_parquet(file: File) -> Result<Batches, Problem> {
+fn open_parquet(file: File, limit: UnpackLimit) -> Result<Batches, Problem> {
     let kind = Kind::Parquet.name();
     let metadata = decode(kind, || metadata_with_views(&file))?;
+    let sizes = metadata.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let sizes = sizes.map(|column| column.uncompressed_size().unsigned_abs());
+    limit.check_table(sizes.fold(0, u64::saturating_add))?;
     let (mut widest, mut first_row) = (1, 1u64);
     for group in metadata.metadata().row_groups() {
         let rows = group.num_rows().max(1);

@@ -10,7 +10,7 @@ mod workbook;
 use crate::error::Problem;
 use crate::limits;
 use crate::options::{Format, ReadOptions};
-use crate::rows::Source;
+use crate::rows::RowSource;
 use crate::supply::Supply;
 use crate::text::Text;
 
@@ -24,13 +24,17 @@ use workbook::Workbook;
 const BINARY_EXTENSIONS: [&str; 8] =
     ["arrow", "feather", "ipc", "ods", "parquet", "xls", "xlsm", "xlsx"];
 
-pub fn open(supply: &Supply, options: &ReadOptions) -> Result<Box<dyn Source>, Problem> {
+pub fn open(supply: &Supply, options: &ReadOptions) -> Result<Box<dyn RowSource>, Problem> {
     if let Some(folder) = supply.path().filter(|path| path.is_dir()) {
         return Ok(Box::new(Columnar::folder(folder)?));
     }
-    let opened = supply.open()?;
+    let opened = supply.open(options.unpack_limit)?;
     if let Some(kind) = columnar::Kind::of(&opened.magic) {
-        return Ok(Box::new(Columnar::file(supply.seekable(opened, u64::MAX)?, kind)?));
+        return Ok(Box::new(Columnar::file(
+            supply.seekable(opened, u64::MAX)?,
+            kind,
+            options.unpack_limit,
+        )?));
     }
     if let Some(container) = workbook::Container::of(&opened.magic) {
         let file = supply.seekable(opened, limits::WORKBOOK_BYTES as u64 + 1)?;

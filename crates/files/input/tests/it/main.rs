@@ -10,4 +10,5 @@ mod properties;
 mod support;
 mod tables;
 mod twitter;
+mod unpacking;
 mod workbooks;

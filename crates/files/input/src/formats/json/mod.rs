@@ -17,7 +17,7 @@ pub use values::is_evident;
 
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::rows::{Rows, RowsBuilder, Source};
+use crate::rows::{RowSource, Rows, RowsBuilder};
 use crate::supply::{Supply, spool};
 use crate::text::Text;
 use object::{Fault, Object};
@@ -27,7 +27,7 @@ use values::Values;
 pub struct Json {
     values: Values,
     keys: Keys,
-    text_key: Option<String>,
+    options: ReadOptions,
     cells: Cells,
     rows: RowsBuilder,
 }
@@ -37,7 +37,7 @@ impl Json {
         let encoding = options.encoding.as_deref();
         let (keys, text) = if supply.can_reopen() {
             let keys = Keys::survey(Values::new(text), options)?;
-            (keys, Text::open(supply.open()?.stream, encoding)?)
+            (keys, Text::open(supply.open(options.unpack_limit)?.stream, encoding)?)
         } else {
             // The copy is decoded already, unless all that was seen of it is ASCII.
             let encoding = text.is_decoded().then_some("utf-8");
@@ -47,12 +47,12 @@ impl Json {
             copy.rewind()?;
             (keys, Text::open(Box::new(copy), encoding)?)
         };
-        let (rows, text_key) = (RowsBuilder::new(&keys.names()), options.text_column.clone());
-        Ok(Self { values: Values::new(text), keys, text_key, cells: Cells::default(), rows })
+        let (rows, options) = (RowsBuilder::new(&keys.names()), options.clone());
+        Ok(Self { values: Values::new(text), keys, options, cells: Cells::default(), rows })
     }
 }
 
-impl Source for Json {
+impl RowSource for Json {
     fn describe(&self) -> String {
         self.values.describe()
     }
@@ -60,7 +60,7 @@ impl Source for Json {
     fn next_rows(&mut self) -> Result<Rows, Problem> {
         while !self.rows.is_full() {
             let Some((place, value)) = self.values.next()? else { break };
-            posts::each(value, self.text_key.as_deref(), &mut |post, raw| {
+            posts::each(value, &self.options, &mut |post, raw| {
                 match post.and_then(|post| self.cells.fill(&post, &self.keys)) {
                     Ok(()) => self.rows.push(place, self.cells.iter()),
                     Err(Fault::TooDeep) => return Err(Problem::DeepJson(place)),

@@ -13,7 +13,8 @@ use super::header::{Body, Header, SAMPLE_ROWS, filled_width, is_empty};
 use crate::error::{Place, Problem, decode};
 use crate::limits;
 use crate::options::ReadOptions;
-use crate::rows::{Rows, Source};
+use crate::rows::{RowSource, Rows};
+use crate::unpacking::UnpackLimit;
 use sheet::each_row;
 
 const KIND: &str = "workbook";
@@ -45,11 +46,11 @@ pub struct Workbook {
 
 impl Workbook {
     pub fn open(file: File, container: Container, options: &ReadOptions) -> Result<Self, Problem> {
-        let mut book = open_book(file, container)?;
+        let mut book = open_book(file, container, options.unpack_limit)?;
         let sheet = choose_sheet(&mut book, options)?;
         let mut header = Header::find(&first_rows(&mut book, &sheet)?, options);
         // Cells cannot slip in a sheet, so one beyond the header is a note and not a fault.
-        header.widen(measure_width(&mut book, &sheet)?);
+        header.widen(measure_width(&mut book, &sheet, options.unpack_limit)?);
         let (mut body, mut batches) = (Body::new(header), VecDeque::new());
         each_row(&mut book, &sheet, &mut |number, cells| {
             if body.is_data(is_empty(cells.iter().map(String::as_str))) {
@@ -67,7 +68,7 @@ impl Workbook {
     }
 }
 
-impl Source for Workbook {
+impl RowSource for Workbook {
     fn describe(&self) -> String {
         format!("sheet {:?} of a workbook", self.sheet)
     }
@@ -81,14 +82,12 @@ impl Source for Workbook {
     }
 }
 
-fn open_book(mut file: File, container: Container) -> Result<Book, Problem> {
-    if file.metadata()?.len() > limits::WORKBOOK_BYTES as u64 {
-        return Err(Problem::LargeWorkbook);
-    }
+fn open_book(mut file: File, container: Container, limit: UnpackLimit) -> Result<Book, Problem> {
+    limit.check_workbook(file.metadata()?.len())?;
     if container == Container::Compound {
         return decode(KIND, || Xls::new(BufReader::new(file)).map(Sheets::Xls));
     }
-    let is_ods = size::check_archive(&file)?;
+    let is_ods = size::check_archive(&file, limit)?;
     file.rewind()?;
     if is_ods {
         decode(KIND, || Ods::new(BufReader::new(file)).map(Sheets::Ods))
@@ -129,14 +128,14 @@ fn choose_sheet(book: &mut Book, options: &ReadOptions) -> Result<String, Proble
 }
 
 /// Also refuses a sheet that would be too large with every shared string and gap written out.
-fn measure_width(book: &mut Book, sheet: &str) -> Result<usize, Problem> {
+fn measure_width(book: &mut Book, sheet: &str, limit: UnpackLimit) -> Result<usize, Problem> {
     let (mut width, mut rows, mut text) = (0, 0, 0);
     each_row(book, sheet, &mut |_, cells| {
         width = width.max(filled_width(cells));
         rows += usize::from(!cells.is_empty());
         text += cells.iter().map(String::len).sum::<usize>();
         let bytes = text + rows * width * size_of::<i32>();
-        if bytes > limits::WORKBOOK_BYTES { Err(Problem::LargeWorkbook) } else { Ok(true) }
+        limit.check_workbook(bytes as u64).map(|()| true)
     })?;
     Ok(width)
 }

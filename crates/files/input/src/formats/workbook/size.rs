@@ -9,29 +9,29 @@ use zip::ZipArchive;
 use super::KIND;
 use crate::error::{Problem, decode};
 use crate::limits;
+use crate::unpacking::UnpackLimit;
 
 const LIMIT: u64 = limits::WORKBOOK_BYTES as u64;
 /// What the library spends on a cell of an ods grid, empty or not: a value, a formula and a copy.
 const CELL_BYTES: u64 = 96;
 
 /// Says whether the archive is an ods.
-pub fn check_archive(file: &File) -> Result<bool, Problem> {
+pub fn check_archive(file: &File, limit: UnpackLimit) -> Result<bool, Problem> {
     let mut archive = decode(KIND, || ZipArchive::new(BufReader::new(file)))?;
     let is_ods = archive.index_for_name("content.xml").is_some();
     if !is_ods && archive.index_for_name("[Content_Types].xml").is_none() {
         return Err(Problem::Zipped);
     }
     // The library refuses an entry that outgrows its declared size.
-    let mut room = LIMIT;
+    let mut bytes = 0u64;
     for index in 0..archive.len() {
         let declared = decode(KIND, || archive.by_index_raw(index))?.size();
-        room = room.checked_sub(declared).ok_or(Problem::LargeWorkbook)?;
+        bytes = bytes.saturating_add(declared);
+        limit.check_workbook(bytes)?;
     }
     if is_ods {
         let content = BufReader::new(decode(KIND, || archive.by_name("content.xml"))?);
-        if decode(KIND, || expanded_bytes(content))? > LIMIT {
-            return Err(Problem::LargeWorkbook);
-        }
+        limit.check_workbook(decode(KIND, || expanded_bytes(content))?)?;
     }
     Ok(is_ods)
 }
