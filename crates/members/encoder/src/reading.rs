@@ -1,6 +1,6 @@
 //! From posts as typed to their margins.
 
-use bronca_member::Scorer;
+use bronca_member::{Coverage, Scorer};
 use bronca_task::{Failure, Margins};
 use bronca_text::{Document, Normalizer};
 
@@ -19,5 +19,13 @@ impl Scorer for PostReader {
     fn margins(&self, texts: &[&str]) -> Result<Margins, Failure> {
         let documents = self.normalizer.normalize_all(texts);
         Ok(self.scorer.margins(&Vec::from_iter(documents.iter().map(Document::text)))?)
+    }
+
+    fn coverage(&self, text: &str) -> Coverage {
+        match self.normalizer.normalize(text).text() {
+            "" => Coverage::Nothing,
+            text if self.scorer.reads_all_of(text) => Coverage::All,
+            _ => Coverage::Start,
+        }
     }
 }

@@ -43,6 +43,11 @@ impl EncoderScorer {
         Ok(Self { header, tokenizer, words, transformer })
     }
 
+    /// Whether a normalised text fits the window.
+    pub fn reads_all_of(&self, text: &str) -> bool {
+        self.tokenizer.fits(text, self.header.limits())
+    }
+
     /// The log-odds of each head, for texts that are normalised already. No bit of them depends on
     /// the other texts or on the thread count.
     pub fn margins(&self, texts: &[&str]) -> Result<Margins, EncoderError> {

@@ -73,6 +73,14 @@ impl SubwordTokenizer {
             .collect()
     }
 
+    /// Whether [`encode`](Self::encode) keeps all of a text. It is for that to report a failure.
+    pub fn fits(&self, text: &str, limits: TokenLimits) -> bool {
+        let one_more = TokenLimits { tokens: limits.tokens + 1, ..limits };
+        let is_too_long = |encoded: Vec<Vec<u32>>| encoded[0].len() > limits.tokens;
+        text.len() <= limits.tokens * BYTES_A_TOKEN
+            && !self.encode(&[text], one_more).is_ok_and(is_too_long)
+    }
+
     fn encode_one(
         &self,
         text: &str,

@@ -19,7 +19,7 @@ use bronca_task::{Failure, Observer};
 pub use card::SAMPLE_CAVEAT;
 pub use chance::NoBetterThanChance;
 pub use evidence::{EpochLosses, Evidence, WeighedTerm};
-pub use scorer::Scorer;
+pub use scorer::{Coverage, Scorer};
 pub use trained::{SaveError, Trained};
 pub use training::{SharedFile, Training};
 

@@ -117,7 +117,8 @@ impl Member for Rnn {
         observer: &dyn Observer,
     ) -> Result<Box<dyn Scorer>, Failure> {
         let Self { normalizer, vectors, network, .. } = *self;
+        let max_tokens = network.architecture().max_tokens;
         let network = NetworkScorer::new(&network, &Device::select_for(device, observer)?)?;
-        Ok(Box::new(RnnScorer { normalizer, vectors, network }))
+        Ok(Box::new(RnnScorer { normalizer, vectors, network, max_tokens }))
     }
 }
