@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use bronca_svm::{Settings, fit, solve};
 use bronca_table::SparseRows;
+use bronca_task::{Labels, Unobserved};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -35,12 +36,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (settings, runs) = (Settings::default(), runs.parse()?);
 
     let rows: Vec<usize> = (0..labels.len()).collect();
-    let (seconds, svm) =
-        time(runs, || solve(&settings, &features, &labels, &rows, &mut vec![0.0; rows.len()], 0));
-    let groups: Vec<u32> = (0..labels.len() as u32).collect();
-    let (calibrated_seconds, calibrated) =
-        time(runs, || fit(&settings, &|_| features.clone(), &labels, &groups, &[], &[], 0));
-    let (svm, _) = (svm?, calibrated?);
+    let labels = &Labels::from_bools(&labels);
+    let (seconds, svm) = time(runs, || solve(&settings, &features, labels, &rows, 0));
+    let problem = bronca_svm::Problem {
+        weighed_for: &|_| features.clone(),
+        labels,
+        groups: &Vec::from_iter(0..labels.len() as u32),
+        synthetic: &[],
+        extra: &Labels::default(),
+        extra_weights: &[],
+    };
+    let (calibrated_seconds, calibrated) = time(runs, || fit(&settings, &problem, 0, &Unobserved));
+    let (svm, _) = (svm?.planes.remove(0), calibrated?);
 
     let result = serde_json::json!({
         "seconds": seconds,

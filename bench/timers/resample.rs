@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use bronca_resample::{Method, ResampleError, Settings, Synthetic};
 use bronca_table::SparseRows;
+use bronca_task::Labels;
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -25,13 +26,13 @@ struct Problem {
     rows: Vec<Vec<(u32, f32)>>,
 }
 
-fn sparse(features: &SparseRows, labels: &[bool]) -> Result<Vec<Synthetic>, ResampleError> {
+fn sparse(features: &SparseRows, labels: &Labels) -> Result<Vec<Synthetic>, ResampleError> {
     let synthetic = bronca_resample::sparse(&SMOTE, features, labels, 0)?;
     black_box(synthetic.par_iter().map(|row| row.mix(features)).collect::<Vec<_>>());
     Ok(synthetic)
 }
 
-fn dense(points: &[Vec<f32>], labels: &[bool]) -> Result<Vec<Synthetic>, ResampleError> {
+fn dense(points: &[Vec<f32>], labels: &Labels) -> Result<Vec<Synthetic>, ResampleError> {
     let synthetic = bronca_resample::dense(&SMOTE, points, labels, 0)?;
     let mix = |row: &Synthetic| -> Vec<f32> {
         let pairs = points[row.first].iter().zip(&points[row.second]);
@@ -48,13 +49,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut features = SparseRows::new(problem.width);
     problem.rows.into_iter().for_each(|row| features.push(row));
 
+    let labels = Labels::from_bools(&problem.labels);
     let (mut seconds, mut synthetic) = (f64::INFINITY, Vec::new());
     for _ in 0..runs.parse()? {
         let start = Instant::now();
         synthetic = if features.is_empty() {
-            dense(&problem.points, &problem.labels)?
+            dense(&problem.points, &labels)?
         } else {
-            sparse(&features, &problem.labels)?
+            sparse(&features, &labels)?
         };
         seconds = seconds.min(start.elapsed().as_secs_f64());
     }

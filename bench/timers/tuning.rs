@@ -6,19 +6,42 @@ mod allocator;
 
 use std::error::Error;
 use std::fs::read_to_string;
+use std::sync::Mutex;
 use std::time::Instant;
 
-use bronca_search::{Corpus, Search, Settings, TuningError};
+use bronca_search::{Search, SearchError, Settings, Trial, TrialLog};
+use bronca_table::{Stored, Table};
+use bronca_task::{Failure, LabelledPosts, Labels, Observer};
 use serde_json::json;
 
 const SEED: u64 = 0;
+
+/// Stops the search after so many trials, and keeps its log.
+struct TrialLimit {
+    most_trials: u64,
+    log: Mutex<Table>,
+}
+
+impl Observer for TrialLimit {
+    fn progress(&self, _: &str, done: u64, _: Option<u64>) -> Result<(), Failure> {
+        if done < self.most_trials { Ok(()) } else { Err("enough".into()) }
+    }
+
+    fn save(
+        &self,
+        _: &'static str,
+        log: &dyn Fn() -> Result<Table, Failure>,
+    ) -> Result<(), Failure> {
+        log().map(|log| *self.log.lock().expect("no holder panics") = log)
+    }
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|given| given != "--bench").collect();
     let [recipe, corpus, labels, rest @ ..] = arguments.as_slice() else {
         return Err("give RECIPE CORPUS LABELS [MOST_TRIALS]".into());
     };
-    let most_trials = rest.first().map_or(Ok(usize::MAX), |most| most.parse())?;
+    let most_trials = rest.first().map_or(Ok(u64::MAX), |most| most.parse())?;
     let recipe: toml::Table = read_to_string(recipe)?.parse()?;
     let corpus = read_to_string(corpus)?;
     let texts: Vec<&str> = corpus.lines().collect();
@@ -27,18 +50,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let start = Instant::now();
     let search = Search::new(&recipe)?.ok_or("the recipe has no search")?;
-    let corpus = Corpus { texts: &texts, labels: &labels, groups: &groups };
-    let (mut trials, mut seconds) = (Vec::new(), 0.0);
-    let outcome = search.run(&corpus, SEED, None, &mut |log| {
-        let trial = &log.trials()[trials.len()];
+    let labels = Labels::from_bools(&labels);
+    let limit = TrialLimit { most_trials, log: Mutex::default() };
+    let posts = LabelledPosts { texts: &texts, labels: &labels, groups: &groups };
+    let log = match search.run(posts, SEED, &limit) {
+        Err(SearchError::Stopped(_)) => TrialLog::from_table(&limit.log.into_inner()?)?,
+        outcome => outcome?.log,
+    };
+    let seconds = start.elapsed().as_secs_f64();
+    let describe = |trial: &Trial| {
         let values: toml::Table = log.keys().iter().cloned().zip(trial.values.clone()).collect();
-        trials.push(json!({"score": trial.score.as_ref().ok(), "values": values}));
-        seconds = start.elapsed().as_secs_f64();
-        if trials.len() < most_trials { Ok(()) } else { Err("enough".into()) }
-    });
-    if !matches!(outcome, Err(TuningError::Observer(_))) {
-        outcome?;
-    }
+        json!({"score": trial.score.as_ref().ok(), "values": values})
+    };
+    let trials = Vec::from_iter(log.trials().iter().map(describe));
 
     let settings: Settings = recipe["search"].clone().try_into()?;
     let folds = bronca_split::folds(&labels, &groups, settings.folds, SEED)?;

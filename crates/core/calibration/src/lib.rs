@@ -67,7 +67,10 @@ impl Calibration {
         threshold: Threshold,
     ) -> Result<Self, CalibrationError> {
         if margins.nrows() != labels.len() {
-            return Err(CalibrationError::Lengths { margins: margins.nrows(), labels: labels.len() });
+            return Err(CalibrationError::Lengths {
+                margins: margins.nrows(),
+                labels: labels.len(),
+            });
         }
         if let Some(&margin) = margins.iter().find(|margin| !margin.is_finite()) {
             return Err(CalibrationError::Margin(margin));
@@ -89,6 +92,11 @@ impl Calibration {
         self.labels.task()
     }
 
+    /// Those of the held-out rows.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
     /// One for each head.
     pub fn curves(&self) -> &[Curve] {
         &self.curves
@@ -108,7 +116,10 @@ impl Calibration {
         let mut scores = Scores::blank(self.task(), margins.nrows());
         for (head, curve) in self.curves.iter().enumerate() {
             let probabilities = margins.column(head).mapv(|margin| curve.probability(margin));
-            scores.verdicts.column_mut(head).assign(&probabilities.mapv(|p| p >= curve.threshold()));
+            scores
+                .verdicts
+                .column_mut(head)
+                .assign(&probabilities.mapv(|p| p >= curve.threshold()));
             scores.probabilities.column_mut(head).assign(&probabilities);
         }
         if self.task().is_classes() {

@@ -29,7 +29,8 @@ impl Stored for Calibration {
             StoredCurve { slope, intercept, threshold: curve.threshold }
         };
         let task = self.task();
-        let header = Header { task: task.clone(), curves: self.curves.iter().map(stored).collect() };
+        let header =
+            Header { task: task.clone(), curves: self.curves.iter().map(stored).collect() };
         let mut table = Table::new().with_header(&header);
         for (head, margins) in self.margins.columns().into_iter().enumerate() {
             table = table.with_column(&task.column("margin", head), margins.iter().copied());

@@ -1,3 +1,5 @@
+use std::hash::Hash;
+
 use hashbrown::hash_table::Entry;
 use hashbrown::{HashMap, HashTable};
 use rayon::prelude::*;
@@ -38,14 +40,7 @@ impl Grouper {
     /// A group for every row given so far. A later row can join two earlier groups.
     pub fn finish(self) -> Vec<u32> {
         let (mut parents, cuts) = rayon::join(|| first_equal_rows(&self.wholes), || self.cuts());
-        for (row, truncated) in cuts {
-            let (one, other) = (root(&mut parents, row), root(&mut parents, truncated));
-            parents[one.max(other) as usize] = one.min(other);
-        }
-        // A parent precedes its child, so one pass in order reaches every root.
-        for row in 0..parents.len() {
-            parents[row] = parents[parents[row] as usize];
-        }
+        join(&mut parents, cuts);
         parents
     }
 
@@ -56,6 +51,28 @@ impl Grouper {
             openings.iter().filter_map(move |opening| Some((row, *self.truncated.get(opening)?)))
         });
         cuts.collect()
+    }
+}
+
+/// Joins the [`groups`] of rows that have the same key, such as an author. `None` joins nothing.
+pub fn join_groups<Key: Hash + Eq>(
+    groups: &mut [u32],
+    keys: impl IntoIterator<Item = Option<Key>>,
+) {
+    let mut firsts = HashMap::new();
+    let keyed = (0..).zip(keys).filter_map(|(row, key)| Some((row, key?)));
+    join(groups, keyed.map(|(row, key)| (row, *firsts.entry(key).or_insert(row))));
+}
+
+/// Leaves each row with the first row of its group.
+fn join(parents: &mut [u32], pairs: impl IntoIterator<Item = (u32, u32)>) {
+    for (one, other) in pairs {
+        let (one, other) = (root(parents, one), root(parents, other));
+        parents[one.max(other) as usize] = one.min(other);
+    }
+    // A parent precedes its child, so one pass in order reaches every root.
+    for row in 0..parents.len() {
+        parents[row] = parents[parents[row] as usize];
     }
 }
 

@@ -1,19 +1,15 @@
 //! What `train` and `evaluate` share: their flags, and one resumable fit with its progress.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, Origin};
-use bronca_pipeline::{Plan, Trained, Training};
-use bronca_rnn::Device;
-use bronca_stage::{Overrides, Seed, note};
-use bronca_stage_embed::VectorSources;
-use bronca_stage_ingest::{Corpus, Source, TestRows};
-use bronca_stage_train_rnn::DeviceFlag;
-use bronca_vectors::WordVectors;
-
-use crate::watch::Resumable;
+use bronca_device::{DeviceChoice, DeviceFlag};
+use bronca_member::{SharedFile, Trained, Training};
+use bronca_pipeline::Plan;
+use bronca_search::Outcome;
+use bronca_stage::{Console, Corpus, Overrides, Seed, Source, TestRows, WordSources, note};
+use bronca_task::LabelledPosts;
 
 #[derive(clap::Args)]
 pub struct FitFlags {
@@ -24,7 +20,7 @@ pub struct FitFlags {
     overrides: Overrides,
 
     #[command(flatten)]
-    vectors: VectorSources,
+    vectors: WordSources,
 
     #[command(flatten)]
     pub seed: Seed,
@@ -44,11 +40,9 @@ impl FitFlags {
 
     /// Reads all that `plans` need.
     pub fn read(&self, command: &str, plans: &[Plan], tests: &TestRows) -> Result<Materials> {
-        let device = self.device.select(plans.iter().any(Plan::runs_network))?;
+        let device = self.device.choice;
         let corpus = Corpus::ingest(&self.source, tests, self.seed.value)?;
-        let origin = Origin { sample: self.source.sample, ..Origin::new(command) }
-            .with_input("posts", &corpus.fingerprint())
-            .with_seed(self.seed.value);
+        let origin = corpus.origin(command).with_seed(self.seed.value);
         let mut materials = Materials {
             name: self.source.name(),
             seed: self.seed.value,
@@ -60,7 +54,7 @@ impl FitFlags {
         };
         if plans.iter().any(Plan::reads_unlabelled) {
             materials.unlabelled = self.vectors.read_unlabelled()?;
-            materials.vectors = self.vectors.read_vectors()?.map(Arc::new);
+            materials.vectors = self.vectors.vectors.as_deref().map(SharedFile::new);
             materials.origin = self.vectors.add_to(materials.origin)?;
         } else if self.vectors.paths().next().is_some() {
             note(
@@ -75,10 +69,10 @@ pub struct Materials {
     pub name: String,
     pub corpus: Corpus,
     pub origin: Origin,
-    pub device: Device,
+    pub device: DeviceChoice,
     seed: u64,
     unlabelled: Vec<String>,
-    vectors: Option<Arc<WordVectors>>,
+    vectors: Option<SharedFile>,
 }
 
 impl Materials {
@@ -90,26 +84,26 @@ impl Materials {
         rows: &Labelled,
         tests: &[&str],
         out: &Path,
-        keep: impl FnOnce(Trained) -> Result<T>,
+        keep: impl FnOnce(Trained, Option<Outcome>, &Console) -> Result<T>,
     ) -> Result<T> {
         let own = self.corpus.roles.unlabelled().map(|row| self.corpus.texts[row].as_str());
         let unlabelled = own.chain(self.unlabelled.iter().map(String::as_str)).collect();
+        let recipes = Vec::from_iter(plan.recipes().into_iter().map(|recipe| recipe.sections()));
+        let console =
+            Console::resumable(out, &self.origin.clone().with_settings("recipes", &recipes));
+        let Labelled { rows, labels, groups } = rows;
         let training = Training {
-            texts: &self.corpus.texts_of(&rows.rows),
-            labels: &rows.labels,
-            groups: &rows.groups,
+            posts: LabelledPosts { texts: &self.corpus.texts_of(rows), labels, groups },
             unlabelled: &bronca_split::unlike(unlabelled, |text| text, tests),
             vectors: self.vectors.as_ref(),
-            device: &self.device,
+            device: self.device,
             seed: self.seed,
+            observer: &console,
         };
-
-        let (name, device) = (plan.recipe.name(), self.device.describe());
-        let watch = Resumable::new(name, out, self.origin.clone().with_input("device", &device));
-        let trained = bronca_pipeline::fit(plan, training, &watch)
-            .with_context(|| format!("cannot train {name} on {}", self.name))?;
-        let kept = keep(trained)?;
-        watch.discard_savepoints();
+        let (trained, search) = bronca_pipeline::fit(plan, training, &self.origin)
+            .with_context(|| format!("cannot train {} on {}", plan.recipe.name(), self.name))?;
+        let kept = keep(trained, search, &console)?;
+        console.discard_checkpoints();
         Ok(kept)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bronca_analyser::{Analyser, conllu};
-use bronca_input::{Labels, PostReader, ReadOptions};
+use bronca_input::{LabelNeed, PostReader, ReadOptions};
 use rayon::prelude::*;
 
 /// How many CoNLL-U sentences are analysed side by side.
@@ -43,8 +43,8 @@ pub fn run(Args { file, options }: Args) -> Result<()> {
         return relemmatize(&analyser, source, &file);
     }
 
-    let reader = PostReader::open(&file, &options, Labels::Ignored)?;
-    bronca_stage_ingest::read_batches(reader, |posts| {
+    let reader = PostReader::open(&file, &options, LabelNeed::Ignored)?;
+    bronca_stage::read_batches(reader, |posts| {
         let shares = (0..posts.len()).into_par_iter().fold_chunks(
             POSTS_A_TASK,
             || String::with_capacity(POSTS_A_TASK * USUAL_BYTES),

@@ -4,7 +4,6 @@ mod evaluate;
 mod fitting;
 mod lemmatize;
 mod train;
-mod watch;
 
 use std::ffi::OsString;
 

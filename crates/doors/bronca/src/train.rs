@@ -1,13 +1,10 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
-use bronca_artifact::{ModelWriter, Split};
-use bronca_stage::{note, protect_inputs};
-use bronca_stage_ingest::TestRows;
+use bronca_artifact::Split;
+use bronca_stage::{ModelOut, TestRows, note};
 
 use crate::fitting::FitFlags;
 
-/// Trains a model on all the labelled posts of a file; an interrupted run goes on where it stopped
+/// Trains a model on the labelled posts of one file or more, but never on rows marked test or excluded; an interrupted run goes on where it stopped
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  bronca train train.txt --labels labels.txt --out model")]
 pub struct Args {
@@ -18,26 +15,34 @@ pub struct Args {
     #[command(flatten)]
     flags: FitFlags,
 
-    /// The model folder to write; an earlier model there is replaced
-    #[arg(long, value_name = "MODEL")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: ModelOut,
 }
 
 pub fn run(Args { recipe, flags, out }: Args) -> Result<()> {
-    protect_inputs(&out, flags.paths().chain([recipe.as_ref()]))?;
+    let model = out.claim(flags.paths().chain([recipe.as_ref()]))?;
     let plans = flags.plans(&[recipe])?;
-    let model = ModelWriter::create(&out)?;
     let materials = flags.read("train", &plans, &TestRows::default())?;
 
-    let rows = materials.corpus.roles.labelled(Split::Train);
-    materials.fit(&plans[0], &rows, &[], &out, |trained| {
-        Ok(trained.save(model, materials.origin.clone())?)
+    let corpus = &materials.corpus;
+    let rows = corpus.roles.labelled(Split::Train);
+    let tests = corpus.texts_of(&Vec::from_iter(corpus.roles.rows(Split::Test)));
+    materials.fit(&plans[0], &rows, &tests, &out.path, |trained, search, console| {
+        let model = bronca_search::with_outcome(model, search.as_ref())?;
+        Ok(trained.save_if_useful(model, out.force, console)?)
     })?;
 
-    let aggressive = rows.labels.iter().filter(|&&label| label).count();
-    let (recipe, posts, out) = (plans[0].recipe.name(), rows.rows.len(), out.display());
+    let (posts, unlabelled) = (rows.rows.len(), corpus.roles.unlabelled().count());
+    let counts = rows.labels.task().heads().iter().zip(rows.labels.counts(0..posts));
+    let counts =
+        Vec::from_iter(counts.map(|(head, [_, members])| format!("{members} of them {head}")));
     note(format!(
-        "wrote {out}: {recipe}, trained on {posts} posts, {aggressive} of them aggressive"
+        "wrote {}: {}, trained on {posts} posts, {}; left out {unlabelled} unlabelled posts and {} \
+         marked test or excluded",
+        out.path.display(),
+        plans[0].recipe.name(),
+        counts.join(", "),
+        corpus.texts.len() - posts - unlabelled,
     ));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Runs the stage binaries for `make all`, each only when it is out of date.
 
+mod job;
 mod stamp;
-mod step;
 mod system;
 
 use std::ffi::OsString;
@@ -12,7 +12,7 @@ use bronca_artifact::FolderLock;
 use bronca_pipeline::plans;
 use bronca_stage::{Overrides, Seed, note};
 
-use step::{Runner, Step};
+use job::{Job, Runner};
 use system::Maker;
 
 /// The share of the corpus that is tested on when there is no test file.
@@ -68,8 +68,8 @@ pub fn run(mut args: Args) -> Result<()> {
     let mut runner = Runner::new(&args.binaries, &args.lock_file, &stamps);
 
     let ingest = match &args.corpus {
-        Some(corpus) => Step::new("ingest").file(None, corpus),
-        None => Step::new("ingest").argument("--sample"),
+        Some(corpus) => Job::new("ingest").file(None, corpus),
+        None => Job::new("ingest").argument("--sample"),
     };
     let mut ingest = ingest
         .files("--labels", &args.labels)
@@ -79,14 +79,14 @@ pub fn run(mut args: Args) -> Result<()> {
     if args.test.is_none() {
         ingest = ingest.argument("--hold-out").argument(HELD_OUT);
     }
-    let ingest = args.ingest_options.iter().fold(ingest, Step::argument);
+    let ingest = args.ingest_options.iter().fold(ingest, Job::argument);
     let corpus = runner.run(ingest, &args.out.join("corpus.parquet"))?;
 
-    let mut summarize = Step::new("summarize").after(None, &corpus);
+    let mut summarize = Job::new("summarize").after(None, &corpus);
     for plan in &plans {
         let folder = args.out.join(plan.recipe.name());
-        let scores =
-            Maker { runner: &mut runner, args: &args, corpus: &corpus }.scores(plan, &folder)?;
+        let mut maker = Maker { runner: &mut runner, args: &args, corpus: &corpus, searched: None };
+        let scores = maker.scores(plan)?;
         summarize =
             summarize.path(None, &folder).cause(plan.recipe.name().into()).depends_on(&scores);
     }

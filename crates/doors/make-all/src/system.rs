@@ -1,69 +1,49 @@
-//! The steps from the corpus to one recipe's scores.
+//! A plan's steps as stage binaries, from the corpus to its scores.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bronca_artifact::{RECIPE_FILE, write_file};
-use bronca_pipeline::{Design, PipelineError, Plan, Stages, Steps, Student};
+use bronca_artifact::{Origin, RECIPE_FILE, write_file};
+use bronca_member::Kind;
+use bronca_pipeline::{Part, Plan, StackSettings, Steps, Student};
 use bronca_recipe::Recipe;
-use bronca_resample::Method;
+use bronca_search::Search;
 use bronca_stage::protect_inputs;
 
 use crate::Args;
-use crate::step::{Made, Runner, Step};
+use crate::job::{Job, Made, Runner};
 
 pub struct Maker<'a> {
     pub runner: &'a mut Runner,
     pub args: &'a Args,
     pub corpus: &'a Made,
-}
-
-/// One recipe's place: a system, or a part of one.
-struct Place {
-    name: String,
-    folder: PathBuf,
-    recipe_file: PathBuf,
+    /// The search whose winner is trained next.
+    pub searched: Option<Made>,
 }
 
 impl Maker<'_> {
-    pub fn scores(&mut self, plan: &Plan, folder: &Path) -> Result<Made> {
-        let name = plan.recipe.name();
-        let model = self.model(plan, name.to_owned(), folder.to_owned())?;
-        let score = Step::new("score").of_system(name).after(None, &model).after(None, self.corpus);
-        let score = self.on_device(score, plan).argument("--split").argument("test");
-        self.runner.run(score, &folder.join("scores.parquet"))
+    pub fn scores(&mut self, plan: &Plan) -> Result<Made> {
+        plan.require_unlabelled(!self.args.unlabelled.is_empty())?;
+        let (name, model) = (plan.recipe.name(), plan.walk(self)?);
+        let score = self.scoring(plan, &model).of_system(name).after(None, self.corpus);
+        let out = self.args.out.join(name).join("scores.parquet");
+        self.runner.run(score.argument("--split").argument("test"), &out)
     }
 
-    fn on_device(&self, step: Step, plan: &Plan) -> Step {
-        if plan.runs_network() {
-            step.argument("--device").argument(&self.args.device)
-        } else {
-            step
-        }
+    fn scoring(&self, plan: &Plan, model: &Made) -> Job {
+        let score = Job::new("score").after(None, model);
+        if plan.runs_network() { self.on_device(score) } else { score }
     }
 
-    fn model(&mut self, plan: &Plan, name: String, folder: PathBuf) -> Result<Made> {
-        let recipe_file = self.write_recipe(&plan.recipe, &folder)?;
-        let recipe = plan.recipe.to_toml();
-        if !matches!(&plan.design, Design::Classifier(stages) if stages.search.is_some()) {
-            // The log of an earlier search would pass for this system's.
-            let _ = fs::remove_file(folder.join("search").join(bronca_stage_search::LOG_FILE));
-        }
+    fn on_device(&self, job: Job) -> Job {
+        job.argument("--device").argument(&self.args.device)
+    }
 
-        let place = Place { name, folder, recipe_file };
-        match &plan.design {
-            Design::Classifier(stages) if stages.search.is_some() => self.searched(place, recipe),
-            Design::Classifier(stages) => self.classifier(&place, stages, None),
-            Design::Distilled { teacher, student } => self.distilled(&place, teacher, student),
-            Design::Stack { members, .. } => {
-                let mut stack = Step::new("stack");
-                for member in members {
-                    stack = stack.after(None, &self.part(&place, member)?);
-                }
-                self.run(&place, stack, recipe, "model")
-            }
-        }
+    /// A part's folder lies under `parts/` in that of the recipe which names it.
+    fn folder(&self, Part { path, .. }: Part) -> PathBuf {
+        let system = self.args.out.join(path[0]);
+        path[1..].iter().fold(system, |whole, name| whole.join("parts").join(name))
     }
 
     fn write_recipe(&self, recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
@@ -76,94 +56,108 @@ impl Maker<'_> {
         Ok(file)
     }
 
-    fn distilled(&mut self, place: &Place, teacher: &Plan, student: &Student) -> Result<Made> {
-        if self.args.unlabelled.is_empty() {
-            return Err(PipelineError::NothingToTeach.into());
+    /// Runs a stage of a part's recipe, of which only `settings` concern it.
+    fn run(&mut self, part: Part, job: Job, settings: String, out: &str) -> Result<Made> {
+        let folder = self.folder(part);
+        let recipe_file = match &self.searched {
+            Some(searched) => searched.path.join(RECIPE_FILE),
+            None => self.write_recipe(part.recipe, &folder)?,
+        };
+        let job = job.of_system(&part.path.join(" ")).recipe(&recipe_file, settings);
+        self.runner.run(job, &folder.join(out))
+    }
+
+    /// Runs a part's last stage. The report is the place to learn that a system is useless.
+    fn train(&mut self, part: Part, job: Job, settings: String) -> Result<Made> {
+        let model = self.run(part, job.argument("--force"), settings, "model")?;
+        if self.searched.take().is_none() {
+            // The log of an earlier search would pass for this system's.
+            let _ = fs::remove_file(self.folder(part).join("search").join(bronca_search::LOG_FILE));
         }
-        let student_file = self.write_recipe(&student.recipe, &place.folder.join("student"))?;
+        Ok(model)
+    }
+}
+
+impl Steps for Maker<'_> {
+    type Model = Made;
+    type Error = anyhow::Error;
+
+    fn search(&mut self, part: Part, _: &Search) -> Result<Recipe> {
+        let search = Job::new("search").after(None, self.corpus).seed(self.args.seed);
+        let searched = self.run(part, search, part.recipe.to_toml(), "search")?;
+        let winner = fs::read_to_string(searched.path.join(RECIPE_FILE))?;
+        self.searched = Some(searched);
+        Ok(Recipe::parse(part.recipe.name(), &winner)?)
+    }
+
+    fn classifier(&mut self, part: Part, kind: &Kind) -> Result<Made> {
+        let (args, branch) = (self.args, part.recipe.branch());
+        let recorded = (kind.record_settings)(part.recipe, Origin::default());
+        let settings = recorded.map_err(anyhow::Error::from_boxed)?.settings;
+
+        // Each stage reads the latest table of posts, and takes what else has been made by a flag.
+        let (mut posts, mut others) = (self.corpus.clone(), Vec::<(&str, Made)>::new());
+        let reading = |stage, posts: &Made, others: &[(&str, Made)]| {
+            let job = Job::new(stage).after(None, posts);
+            others.iter().fold(job, |job, (flag, made)| job.after(Some(flag), made))
+        };
+        for &stage in branch.sections() {
+            let job = reading(stage, &posts, &others);
+            let mut run = |job, out| self.run(part, job, settings[stage].to_string(), out);
+            match stage {
+                "normalize" => posts = run(job, "normalized.parquet")?,
+                "featurize" => {
+                    posts = run(job.also_writes("vocabulary.parquet"), "features.parquet")?
+                }
+                "embed" => {
+                    let job = job.seed(args.seed).files("--unlabelled", &args.unlabelled);
+                    let vectors = run(job.files("--vectors", &args.vectors), "vectors.parquet")?;
+                    others.push(("--vectors", vectors));
+                }
+                "balance" if part.recipe.balances() => {
+                    others.push(("--synthetic", run(job.seed(args.seed), "synthetic.parquet")?));
+                }
+                _ => {}
+            }
+        }
+
+        let (stage, own) = (branch.last_stage(), &settings[branch.last_stage()]);
+        let mut job = reading(stage, &posts, &others).seed(args.seed);
+        job = self.searched.iter().fold(job, Job::depends_on);
+        if branch.runs_network() {
+            job = self.on_device(job);
+        }
+        // A pretrained model's name on the hub stands for its content; a folder is the user's to change.
+        let pretrained = own["model"].as_str().map(Path::new).filter(|path| path.is_dir());
+        self.train(part, pretrained.into_iter().fold(job, Job::reads), own.to_string())
+    }
+
+    fn stack(&mut self, part: Part, _: &StackSettings, members: Vec<Made>) -> Result<Made> {
+        let job = members.iter().fold(Job::new("stack"), |job, member| job.after(None, member));
+        self.train(part, job, part.recipe.to_toml())
+    }
+
+    fn distill(
+        &mut self,
+        part: Part,
+        (teacher, model): (&Plan, Made),
+        student: &Student,
+    ) -> Result<Made> {
+        let (args, folder) = (self.args, self.folder(part));
+        let student_file = self.write_recipe(&student.recipe, &folder.join("student"))?;
         let mut distill =
-            Step::new("distill").after(None, self.corpus).path(Some("--student"), &student_file);
-        let model = self.part(place, teacher)?;
+            Job::new("distill").after(None, self.corpus).path(Some("--student"), &student_file);
         // The corpus may have unlabelled rows too.
-        let score = || Step::new("score").after(None, &model);
-        let own = score().after(None, self.corpus).argument("--split").argument("train");
-        let others = self.args.unlabelled.iter().map(|file| score().file(None, file));
-        for (number, score) in [own].into_iter().chain(others).enumerate() {
-            let lesson = format!("taught-{number}");
-            let score =
-                self.on_device(score, teacher).of_system(&format!("{} {lesson}", place.name));
-            let scores =
-                self.runner.run(score, &place.folder.join(lesson).with_extension("parquet"))?;
+        let score = || self.scoring(teacher, &model);
+        let mut jobs = vec![score().after(None, self.corpus).argument("--split").argument("train")];
+        jobs.extend(args.unlabelled.iter().map(|file| score().file(None, file)));
+        for (number, job) in jobs.into_iter().enumerate() {
+            let name = format!("taught-{number}");
+            let job = job.of_system(&format!("{} {name}", part.path.join(" ")));
+            let scores = self.runner.run(job, &folder.join(name).with_extension("parquet"))?;
             distill = distill.after(Some("--scores"), &scores);
         }
-        let settings = format!("{:?}", student.add_to(Default::default()).settings);
-        self.run(place, distill.seed(self.args.seed), settings, "model")
-    }
-
-    fn part(&mut self, whole: &Place, plan: &Plan) -> Result<Made> {
-        let name = plan.recipe.name();
-        self.model(plan, format!("{} {name}", whole.name), whole.folder.join("parts").join(name))
-    }
-
-    fn run(&mut self, place: &Place, step: Step, settings: String, out: &str) -> Result<Made> {
-        let step = step.of_system(&place.name).recipe(&place.recipe_file, settings);
-        self.runner.run(step, &place.folder.join(out))
-    }
-
-    fn searched(&mut self, place: Place, recipe: String) -> Result<Made> {
-        let search = Step::new("search").after(None, self.corpus).seed(self.args.seed);
-        let searched = self.run(&place, search, recipe, "search")?;
-        let recipe_file = searched.path.join(RECIPE_FILE);
-        let winner = Stages::of(&Recipe::parse(&place.name, &fs::read_to_string(&recipe_file)?)?)?;
-        self.classifier(&Place { recipe_file, ..place }, &winner, Some(&searched))
-    }
-
-    fn classifier(
-        &mut self,
-        place: &Place,
-        stages: &Stages,
-        search: Option<&Made>,
-    ) -> Result<Made> {
-        let (args, corpus) = (self.args, self.corpus);
-        let settings = stages.add_to(Default::default()).settings;
-        let mut run = |step: Step, out: &str| {
-            let section = settings[step.stage()].to_string();
-            self.run(place, step, section, out)
-        };
-        let normalize = Step::new("normalize").after(None, corpus);
-        let normalized =
-            run(search.into_iter().fold(normalize, Step::depends_on), "normalized.parquet")?;
-        let (balance, mut train) = match &stages.steps {
-            Steps::Encoder { train } => {
-                let step = Step::new("train-encoder").after(None, &normalized).seed(args.seed);
-                // A name on the hub stands for its content; a folder is the user's to change.
-                let folder = Some(Path::new(&train.model)).filter(|path| path.is_dir());
-                return run(folder.into_iter().fold(step, Step::reads), "model");
-            }
-            Steps::Sparse { .. } => {
-                let featurize = Step::new("featurize").after(None, &normalized);
-                let features =
-                    run(featurize.also_writes("vocabulary.parquet"), "features.parquet")?;
-                ["balance", "train-svm"].map(|stage| Step::new(stage).after(None, &features)).into()
-            }
-            Steps::Sequence { .. } => {
-                let embed = Step::new("embed").after(None, &normalized).seed(args.seed);
-                let embed =
-                    embed.files("--unlabelled", &args.unlabelled).files("--vectors", &args.vectors);
-                let vectors = run(embed, "vectors.parquet")?;
-                let reading = |stage| {
-                    Step::new(stage).after(None, &normalized).after(Some("--vectors"), &vectors)
-                };
-                (
-                    reading("balance"),
-                    reading("train-rnn").argument("--device").argument(&args.device),
-                )
-            }
-        };
-        if stages.balance.method != Method::None {
-            let synthetic = run(balance.seed(args.seed), "synthetic.parquet")?;
-            train = train.after(Some("--synthetic"), &synthetic);
-        }
-        run(train.seed(args.seed), "model")
+        let settings = format!("{:?}", student.record_settings(Origin::default()).settings);
+        self.train(part, distill.seed(args.seed), settings)
     }
 }

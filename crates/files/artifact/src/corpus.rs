@@ -1,5 +1,7 @@
 //! The columns that follow a post through the stages.
 
+use std::path::{Path, PathBuf};
+
 use bronca_table::{SparseRows, Table, TableError};
 use bronca_task::{Labels, Task};
 
@@ -13,6 +15,11 @@ pub const FEATURES: &str = "features";
 pub const WEIGHTS: [&str; 2] = ["terms", "weights"];
 /// The list columns of all the features found, with how often each occurs.
 pub const COUNTS: [&str; 2] = ["counted_terms", "counts"];
+
+/// Where the vocabulary of a file of features lies.
+pub fn vocabulary_beside(features: &Path) -> PathBuf {
+    features.with_extension("vocabulary.parquet")
+}
 
 impl Artifact {
     /// The [`WEIGHTS`] or the [`COUNTS`] of the given rows, which ascend.

@@ -13,7 +13,9 @@ mod savepoint;
 mod vector_file;
 mod writer;
 
-pub use corpus::{CORPUS, COUNTS, FEATURES, Labelled, NORMALIZED, Roles, Split, WEIGHTS};
+pub use corpus::{
+    CORPUS, COUNTS, FEATURES, Labelled, NORMALIZED, Roles, Split, WEIGHTS, vocabulary_beside,
+};
 pub use error::ArtifactError;
 pub use metadata::{FORMAT_VERSION, Origin, checksum, checksum_file};
 pub use model_folder::{CARD_FILE, ModelFolder, ModelWriter, Owner, RECIPE_FILE};

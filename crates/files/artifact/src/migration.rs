@@ -33,6 +33,9 @@ fn give_one_head(description: &mut Value) -> Option<()> {
             architecture.insert("heads".into(), json!({"labels": 1}));
             architecture.into()
         }
+        "trials" => {
+            json!({"fingerprint": header["fingerprint"], "keys": header["keys"], "out_of_time": false})
+        }
         _ => return None,
     };
     Some(())

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -119,14 +119,27 @@ pub struct PendingFile {
 
 impl PendingFile {
     pub fn create(path: &Path) -> Result<Self, ArtifactError> {
+        Self::claim(path, |partial| File::create_new(partial))
+    }
+
+    /// A file that only its owner may read, whatever the one that it replaces allowed.
+    pub fn create_private(path: &Path) -> Result<Self, ArtifactError> {
+        const OWNER_ONLY: u32 = 0o600;
+        let file = Self::claim(path, |partial| {
+            File::options().write(true).create_new(true).mode(OWNER_ONLY).open(partial)
+        })?;
+        let restricted = file.claim.handle.set_permissions(PermissionsExt::from_mode(OWNER_ONLY));
+        restricted.map(|()| file).map_err(ArtifactError::write(path))
+    }
+
+    fn claim(path: &Path, create: fn(&Path) -> io::Result<File>) -> Result<Self, ArtifactError> {
         if path.exists() && !path.is_file() {
             return Err(ArtifactError::InTheWay {
                 path: path.to_owned(),
                 expected: "a plain file",
             });
         }
-        Claim::take(path, |partial| File::create_new(partial))
-            .map(|claim| Self { claim, held: 0..0 })
+        Claim::take(path, create).map(|claim| Self { claim, held: 0..0 })
     }
 
     pub fn commit(self) -> Result<(), ArtifactError> {

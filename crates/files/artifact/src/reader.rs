@@ -49,7 +49,8 @@ impl Artifact {
             .and_then(|stored| serde_json::from_value(migration::description(found, stored)))
             .map_err(|error| ArtifactError::damaged(path, error))?;
         let checksum = entry(CHECKSUM_KEY)?;
-        let artifact = Self { path: path.to_owned(), file, parquet, format: found, description, checksum };
+        let artifact =
+            Self { path: path.to_owned(), file, parquet, format: found, description, checksum };
         artifact.check_footer()?;
         Ok(artifact)
     }

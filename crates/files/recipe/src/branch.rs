@@ -24,6 +24,11 @@ impl Branch {
         }
     }
 
+    /// Whether its trainer, and a model of it, can use a card.
+    pub fn runs_network(self) -> bool {
+        self == Self::Sequence
+    }
+
     pub fn last_stage(self) -> &'static str {
         self.sections().last().expect("a branch has stages")
     }

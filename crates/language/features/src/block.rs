@@ -7,10 +7,11 @@
 use std::sync::Arc;
 
 use bronca_table::SparseRows;
+use bronca_task::Labels;
 use bronca_text::Document;
 
 use crate::found::{DROPPED, Found};
-use crate::frequencies::{TermWeights, classes, total};
+use crate::frequencies::{Holders, TermWeights, total};
 use crate::row::RowBuilder;
 use crate::{FeatureError, Lexicon, Selection, Settings};
 
@@ -18,7 +19,7 @@ use crate::{FeatureError, Lexicon, Selection, Settings};
 pub struct Block {
     /// The terms that several posts hold.
     shared: SparseRows,
-    holders: Vec<[u32; 2]>,
+    holders: Holders,
     /// For each post, `(count, terms)`: how many terms of its own it has with that count.
     own: SparseRows,
     terms: usize,
@@ -30,15 +31,15 @@ impl Block {
     pub fn count(
         selection: &Selection,
         posts: &[&Document],
-        labels: &[bool],
+        labels: &Labels,
         lexicon: &Lexicon,
     ) -> Self {
-        let found = Found::in_posts(selection, posts, labels, lexicon);
-        let order = found.by_frequency(|held| total(held) > 1);
+        let found = Found::in_posts(selection, posts, labels, 0, lexicon);
+        let order = found.by_frequency(|held| total(held) > 1, |number| number as u64);
         let mut columns = vec![DROPPED; found.terms.len()];
         order.iter().zip(0..).for_each(|(&number, column)| columns[number] = column);
 
-        let holders: Vec<_> = order.iter().map(|&number| found.holders[number]).collect();
+        let holders = found.holders.select(&order);
         let mut shared = SparseRows::new(order.len());
         let mut own = SparseRows::new(DROPPED as usize);
         let mut own_counts = Vec::new();
@@ -57,14 +58,12 @@ impl Block {
         Self { shared, holders, own, terms: found.terms.len() }
     }
 
-    fn weights(&self, term_weights: &TermWeights, labels: &[bool], test: &[usize]) -> Vec<f32> {
+    fn weights(&self, term_weights: &TermWeights, labels: &Labels, test: &[usize]) -> Vec<f32> {
         let mut holders = self.holders.clone();
         for &row in test {
-            let class = usize::from(labels[row]);
-            let columns = self.shared.row(row).columns;
-            columns.iter().for_each(|&column| holders[column as usize][class] -= 1);
+            holders.change(self.shared.row(row).columns, labels, row, |count| *count -= 1);
         }
-        holders.into_iter().map(|held| term_weights.of(held)).collect()
+        holders.iter().map(|held| term_weights.of(held)).collect()
     }
 }
 
@@ -82,19 +81,17 @@ struct Weighed<'a> {
 pub fn fold_features(
     settings: &Settings,
     families: &[Vec<Arc<Block>>],
-    labels: &[bool],
+    labels: &Labels,
     test: &[usize],
 ) -> Result<SparseRows, FeatureError> {
     assert_eq!(settings.max_terms, 0, "max_terms needs a featurizer");
     let posts = labels.len() - test.len();
-    let mut trained = classes(labels.iter().copied());
-    test.iter().for_each(|&row| trained[usize::from(labels[row])] -= 1);
-    let term_weights = TermWeights::new(settings, trained, std::iter::empty());
-    let mut own_weights: Vec<f32> = labels
-        .iter()
-        .map(|&label| term_weights.of([u32::from(!label), u32::from(label)]))
-        .collect();
-    test.iter().for_each(|&row| own_weights[row] = 0.0);
+    let mut is_trained = vec![true; labels.len()];
+    test.iter().for_each(|&row| is_trained[row] = false);
+    let classes = labels.counts((0..labels.len()).filter(|&row| is_trained[row]));
+    let term_weights = TermWeights::new(settings, &classes, std::iter::empty());
+    let own_weight = |row: usize| term_weights.of(&labels.counts(is_trained[row].then_some(row)));
+    let own_weights: Vec<f32> = (0..labels.len()).map(own_weight).collect();
 
     let mut groups: Vec<Vec<Weighed>> = Vec::new();
     let mut width = 0;

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use bronca_table::{SparseRow, SparseRows};
-use bronca_text::{Document, Place};
+use bronca_task::Labels;
+use bronca_text::Document;
 use rayon::prelude::*;
 
 use crate::counter::Counter;
 use crate::found::{DROPPED, Found};
-use crate::frequencies::{TermWeights, classes, holders, total};
+use crate::frequencies::{Holders, TermWeights, total};
 use crate::row::RowBuilder;
 use crate::terms::Terms;
 use crate::vocabulary::Vocabulary;
@@ -24,11 +25,13 @@ pub struct Featurizer {
 }
 
 impl Featurizer {
-    /// Learns from the training posts, and also returns their raw counts.
+    /// Learns from the training posts, and also returns their raw counts. `groups` has one for
+    /// each post, and decides which terms stay readable.
     pub fn fit(
         settings: &Settings,
         training: &[&Document],
-        labels: &[bool],
+        labels: &Labels,
+        groups: &[u32],
     ) -> Result<(Self, SparseRows), FeatureError> {
         let selections = settings.selections()?;
         let posts = training.len();
@@ -41,23 +44,24 @@ impl Featurizer {
         {
             return Err(FeatureError::NoRoles(selection.name()));
         }
-        let lexicon = Lexicon::fit(settings, &selections, training, labels);
+        let lexicon = Lexicon::fit(settings, &selections, training, labels, groups);
         let find = |selection| Found::in_shares(selection, training, labels, &lexicon);
         let found: Vec<Found> = selections.par_iter().map(find).collect();
-        let all_holders = found.iter().flat_map(|family| &family.holders);
-        let frequencies = all_holders.map(|&held| total(held));
-        let term_weights = TermWeights::new(settings, classes(labels.iter().copied()), frequencies);
+        let frequencies = found.iter().flat_map(|family| family.holders.iter()).map(total);
+        let term_weights = TermWeights::new(settings, &labels.counts(0..posts), frequencies);
 
+        let keep = |family| kept_terms(family, &term_weights, groups, settings.spell_rare_terms);
+        let families: Vec<_> = found.par_iter().map(keep).collect();
         let (mut vocabularies, mut renumberings, mut kept) = (Vec::new(), Vec::new(), Vec::new());
-        for (selection, family) in selections.into_iter().zip(&found) {
-            let order = family.by_frequency(|held| term_weights.keeps(held));
-            let (mut terms, first_column) = (Terms::with_capacity(order.len()), kept.len());
+        for ((selection, family), (order, terms)) in
+            selections.into_iter().zip(&found).zip(families)
+        {
+            vocabularies.push(Vocabulary { selection, terms, first_column: kept.len() });
             let mut columns = vec![DROPPED; family.terms.len()];
             for number in order {
-                columns[number] = first_column as u32 + terms.insert(family.terms.get(number));
-                kept.push(family.holders[number]);
+                columns[number] = kept.len() as u32;
+                kept.push(family.holders.of(number));
             }
-            vocabularies.push(Vocabulary { selection, terms, first_column });
             renumberings.push(columns);
         }
         if kept.is_empty() {
@@ -78,11 +82,12 @@ impl Featurizer {
         self.weights.len()
     }
 
-    /// A column's family and term. Panics if there is no such column.
-    pub fn describe(&self, column: usize) -> (&'static str, &str) {
-        let holder = self.vocabularies.iter().find(|family| family.columns().contains(&column));
-        let family = holder.expect("the column is below the width");
-        (family.selection.name(), family.terms.get(column - family.first_column))
+    /// Each column's family, and its term unless too few groups of posts share that.
+    pub fn terms(&self) -> impl Iterator<Item = (&'static str, Option<&str>)> {
+        self.vocabularies.iter().flat_map(|family| {
+            let terms = (0..family.terms.len()).map(|number| family.terms.get(number));
+            terms.map(|term| (family.selection.name(), Some(term).filter(|term| !term.is_empty())))
+        })
     }
 
     /// How often each post holds each known term.
@@ -99,19 +104,6 @@ impl Featurizer {
         })
     }
 
-    /// Every occurrence of a known term in a post: its column, and the place that gave it.
-    pub fn occurrences(&self, post: &Document) -> Vec<(usize, Place)> {
-        let (mut found, mut buffer) = (Vec::new(), String::new());
-        for family in self.vocabularies.iter() {
-            family.selection.terms(post, &self.lexicon, &mut buffer, &mut |term, place| {
-                if let Some(number) = family.terms.find(term) {
-                    found.push((family.first_column + number as usize, place));
-                }
-            });
-        }
-        found
-    }
-
     /// Turns the counts that [`Featurizer::count`] or [`Featurizer::fit`] gave into features.
     pub fn weigh(&self, counts: &SparseRows) -> SparseRows {
         self.weigh_by(&self.weights, counts)
@@ -120,13 +112,11 @@ impl Featurizer {
     /// All rows of `counts`, weighed as if only `rows` had been the training set.
     ///
     /// Counts cannot undo the mining of insults, so that list stays the one of the whole fit.
-    pub fn reweigh(&self, counts: &SparseRows, labels: &[bool], rows: &[usize]) -> SparseRows {
-        let holders = holders(counts, self.width(), labels, rows.iter().copied());
-        let frequencies = holders.iter().map(|&held| total(held));
-        let classes = classes(rows.iter().map(|&row| labels[row]));
-        let term_weights = TermWeights::new(&self.settings, classes, frequencies);
-        let weights: Vec<f32> = holders.iter().map(|&held| term_weights.of(held)).collect();
-        self.weigh_by(&weights, counts)
+    pub fn reweigh(&self, counts: &SparseRows, labels: &Labels, rows: &[usize]) -> SparseRows {
+        let holders = Holders::count(counts, self.width(), labels, rows.iter().map(|&at| (at, at)));
+        let classes = labels.counts(rows.iter().copied());
+        let term_weights = TermWeights::new(&self.settings, &classes, holders.iter().map(total));
+        self.weigh_by(&Vec::from_iter(holders.iter().map(|held| term_weights.of(held))), counts)
     }
 
     fn weigh_by(&self, weights: &[f32], counts: &SparseRows) -> SparseRows {
@@ -151,6 +141,26 @@ impl Featurizer {
             SparseRow { columns: &row.columns[stretch.clone()], values: &row.values[stretch] }
         })
     }
+}
+
+/// The numbers of the terms that get a column, in the order of the columns, and those terms.
+///
+/// Nothing of a post can be read back from them: a rare term is only its fingerprint, and ties go
+/// by fingerprint, where the order of appearance would chain a post's word pairs together.
+fn kept_terms(
+    family: &Found,
+    weights: &TermWeights,
+    groups: &[u32],
+    spells_all: bool,
+) -> (Vec<usize>, Terms) {
+    let order = family.by_frequency(|held| weights.keeps(held), |number| family.terms.key(number));
+    let (sharers, mut terms) = (family.sharers(groups), Terms::with_capacity(order.len()));
+    for &number in &order {
+        let is_spelt = spells_all || sharers[number].is_readable();
+        let spelling = if is_spelt { family.terms.get(number) } else { "" };
+        terms.insert_as(family.terms.key(number), spelling);
+    }
+    (order, terms)
 }
 
 /// Sets the families' counts side by side, under their final columns.

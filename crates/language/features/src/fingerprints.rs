@@ -10,6 +10,8 @@ use prefetch_index::prefetch_index;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A string's identity. Among ten million terms, two share one with a chance of 3 in a million.
+///
+/// Models hold these in place of rare terms, so a change here is a change of format.
 #[inline(always)]
 pub(crate) fn fingerprint(text: &str) -> u64 {
     let (bytes, length) = (text.as_bytes(), text.len());

@@ -1,11 +1,13 @@
 use std::cmp::Reverse;
 
+use bronca_split::Sharers;
 use bronca_table::SparseRows;
+use bronca_task::Labels;
 use bronca_text::Document;
 use rayon::prelude::*;
 
 use crate::counter::Counter;
-use crate::frequencies::{add_holders, holders, total};
+use crate::frequencies::{Held, Holders, total};
 use crate::terms::Terms;
 use crate::{Lexicon, Selection};
 
@@ -20,42 +22,40 @@ pub(crate) struct Found {
     pub terms: Terms,
     /// Its columns are the terms' numbers. Its width says nothing: it was set before they came.
     pub counts: SparseRows,
-    pub holders: Vec<[u32; 2]>,
+    pub holders: Holders,
 }
 
 impl Found {
-    /// As [`in_posts`](Self::in_posts), on all threads.
+    /// As [`in_posts`](Self::in_posts) for all posts, on all threads.
     pub fn in_shares(
         selection: &Selection,
         posts: &[&Document],
-        labels: &[bool],
+        labels: &Labels,
         lexicon: &Lexicon,
     ) -> Self {
         let share = posts.len().div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
         let share = share.next_multiple_of(SparseRows::SHARD_ROWS);
-        let shares = posts.par_chunks(share).zip(labels.par_chunks(share));
-        let found = shares.map(|(posts, labels)| Self::in_posts(selection, posts, labels, lexicon));
-        found
-            .reduce_with(Self::join)
-            .unwrap_or_else(|| Self::in_posts(selection, &[], &[], lexicon))
+        let find =
+            |(index, posts)| Self::in_posts(selection, posts, labels, index * share, lexicon);
+        let found = posts.par_chunks(share).enumerate().map(find);
+        found.reduce_with(Self::join).unwrap_or_else(|| find((0, &[])))
     }
 
     /// Terms stay in order of first appearance, so the result is the same wherever the posts were cut.
     fn join(mut self, mut later: Self) -> Self {
         let numbers = self.terms.insert_all(&later.terms);
-        self.holders.resize(self.terms.len(), [0; 2]);
-        for (&number, held) in numbers.iter().zip(later.holders) {
-            add_holders(&mut self.holders[number as usize], held);
-        }
+        self.holders.add(&later.holders, &numbers, self.terms.len());
         later.counts.renumber(&numbers);
         self.counts.append(later.counts);
         self
     }
 
+    /// The posts' labels start at the row `first`.
     pub fn in_posts(
         selection: &Selection,
         posts: &[&Document],
-        labels: &[bool],
+        labels: &Labels,
+        first: usize,
         lexicon: &Lexicon,
     ) -> Self {
         let (mut terms, mut counter) = (Terms::default(), Counter::default());
@@ -64,14 +64,28 @@ impl Found {
             counter.read(selection, post, lexicon, &mut terms);
             counts.push_row(counter.tally(terms.len()));
         }
-        Self { holders: holders(&counts, terms.len(), labels, 0..posts.len()), terms, counts }
+        let rows = (0..posts.len()).zip(first..);
+        Self { holders: Holders::count(&counts, terms.len(), labels, rows), terms, counts }
     }
 
-    /// The numbers of the terms to keep, the most frequent first.
-    pub fn by_frequency(&self, keep: impl Fn([u32; 2]) -> bool) -> Vec<usize> {
-        let numbers = 0..self.holders.len();
-        let mut order: Vec<usize> = numbers.filter(|&number| keep(self.holders[number])).collect();
-        order.sort_by_key(|&number| Reverse(total(self.holders[number])));
-        order
+    /// The numbers of the terms to keep, the most frequent first, and those that tie by `tie`.
+    pub fn by_frequency(
+        &self,
+        keep: impl Fn(&Held) -> bool,
+        tie: impl Fn(usize) -> u64,
+    ) -> Vec<usize> {
+        let kept = self.holders.iter().enumerate().filter(|(_, held)| keep(held));
+        let mut order = Vec::from_iter(kept.map(|(at, held)| (Reverse(total(held)), tie(at), at)));
+        order.sort_unstable();
+        order.into_iter().map(|(.., number)| number).collect()
+    }
+
+    /// For each term, the groups of posts that hold it.
+    pub fn sharers(&self, groups: &[u32]) -> Vec<Sharers> {
+        let mut sharers = vec![Sharers::default(); self.terms.len()];
+        for (row, &group) in self.counts.iter().zip(groups) {
+            row.columns.iter().for_each(|&number| sharers[number as usize].add(group));
+        }
+        sharers
     }
 }

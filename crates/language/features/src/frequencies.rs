@@ -1,56 +1,104 @@
 //! Document frequencies, and the filters and weights that follow from them.
 
+use std::array::from_fn;
 use std::ops::RangeInclusive;
 
 use bronca_table::SparseRows;
+use bronca_task::Labels;
 
 use crate::Settings;
 
-/// For each of `width` columns, how many `[calm, aggressive]` posts among `rows` hold it.
-pub(crate) fn holders(
-    counts: &SparseRows,
-    width: usize,
-    labels: &[bool],
-    rows: impl IntoIterator<Item = usize>,
-) -> Vec<[u32; 2]> {
-    let mut holders = vec![[0; 2]; width];
-    for row in rows {
-        let class = usize::from(labels[row]);
-        counts.row(row).columns.iter().for_each(|&column| holders[column as usize][class] += 1);
+/// For each head, how many posts of which it does not hold, and of which it does, have a term.
+pub(crate) type Held = [[u32; 2]];
+
+/// The [`Held`] of each term.
+#[derive(Clone)]
+pub(crate) struct Holders {
+    heads: usize,
+    counts: Vec<[u32; 2]>,
+}
+
+impl Holders {
+    /// For each of `width` columns. `rows` pairs rows of `counts` with their rows of `labels`.
+    pub fn count(
+        counts: &SparseRows,
+        width: usize,
+        labels: &Labels,
+        rows: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Self {
+        let heads = labels.task().width();
+        let mut holders = Self { heads, counts: vec![[0; 2]; width * heads] };
+        for (row, labelled_as) in rows {
+            holders.change(counts.row(row).columns, labels, labelled_as, |count| *count += 1);
+        }
+        holders
     }
-    holders
+
+    /// Changes the counts that a row with these columns adds to.
+    #[inline]
+    pub fn change(
+        &mut self,
+        columns: &[u32],
+        labels: &Labels,
+        row: usize,
+        change: impl Fn(&mut u32),
+    ) {
+        for head in 0..self.heads {
+            let Some(side) = labels.holds(row, head).map(usize::from) else { continue };
+            for &column in columns {
+                change(&mut self.counts[column as usize * self.heads + head][side]);
+            }
+        }
+    }
+
+    /// Adds the other's counts, whose terms have these numbers here, among `width` terms.
+    pub fn add(&mut self, other: &Self, numbers: &[u32], width: usize) {
+        self.counts.resize(width * self.heads, [0; 2]);
+        for (&number, held) in numbers.iter().zip(other.iter()) {
+            for (sum, count) in self.counts[number as usize * self.heads..].iter_mut().zip(held) {
+                *sum = [sum[0] + count[0], sum[1] + count[1]];
+            }
+        }
+    }
+
+    pub fn select(&self, terms: &[usize]) -> Self {
+        let counts = terms.iter().flat_map(|&term| self.of(term)).copied().collect();
+        Self { heads: self.heads, counts }
+    }
+
+    #[inline]
+    pub fn of(&self, term: usize) -> &Held {
+        &self.counts[term * self.heads..][..self.heads]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Held> {
+        self.counts.chunks_exact(self.heads)
+    }
 }
 
-pub(crate) fn add_holders(sum: &mut [u32; 2], [calm, aggressive]: [u32; 2]) {
-    *sum = [sum[0] + calm, sum[1] + aggressive];
+/// A term's document frequency. Where heads are labelled on different posts, it is the highest.
+#[inline]
+pub(crate) fn total(held: &Held) -> u32 {
+    held.iter().fold(0, |most, [others, members]| most.max(others + members))
 }
 
-pub(crate) fn total([calm, aggressive]: [u32; 2]) -> u32 {
-    calm + aggressive
-}
-
-/// How many of the labels are `[calm, aggressive]`.
-pub(crate) fn classes(labels: impl IntoIterator<Item = bool>) -> [u32; 2] {
-    let mut classes = [0; 2];
-    labels.into_iter().for_each(|label| classes[usize::from(label)] += 1);
-    classes
-}
+/// The weights of terms in few posts, which are nearly all terms.
+type SmallWeights = [[f32; 16]; 16];
 
 /// The filters and the weighting of some settings, fitted to a training set.
 pub(crate) struct TermWeights<'a> {
     settings: &'a Settings,
-    classes: [u32; 2],
+    /// For each head, the training posts on either side of it.
+    heads: Vec<([u32; 2], SmallWeights)>,
     /// The document frequencies that pass the filters.
     kept: RangeInclusive<u32>,
-    /// The weights of terms in few posts, which are nearly all terms.
-    small: [[f32; 16]; 16],
 }
 
 impl<'a> TermWeights<'a> {
     /// `frequencies` are those of all the terms, and are only read to apply `max_terms`.
     pub fn new(
         settings: &'a Settings,
-        classes: [u32; 2],
+        classes: &Held,
         frequencies: impl Iterator<Item = u32>,
     ) -> Self {
         let of_posts = |share: f64| (share * f64::from(total(classes))) as u32;
@@ -73,30 +121,31 @@ impl<'a> TermWeights<'a> {
                 kept = *first_out + 1..=most;
             }
         }
-        let mut weights = Self { settings, classes, kept, small: Default::default() };
-        weights.small = std::array::from_fn(|calm| {
-            std::array::from_fn(|aggressive| weights.compute([calm as u32, aggressive as u32]))
-        });
-        weights
+        let small = |sides: [u32; 2]| -> SmallWeights {
+            let weight =
+                |held: [usize; 2]| weight_for_head(settings, held.map(|n| n as u32), sides);
+            from_fn(|others| from_fn(|members| weight([others, members])))
+        };
+        Self { settings, heads: classes.iter().map(|&sides| (sides, small(sides))).collect(), kept }
     }
 
-    pub fn keeps(&self, holders: [u32; 2]) -> bool {
-        self.kept.contains(&total(holders))
-    }
-
-    /// A term's weight, which is 0 if a filter drops it.
     #[inline]
-    pub fn of(&self, holders: [u32; 2]) -> f32 {
-        let small =
-            self.small.get(holders[0] as usize).and_then(|row| row.get(holders[1] as usize));
-        small.copied().unwrap_or_else(|| self.compute(holders))
+    pub fn keeps(&self, held: &Held) -> bool {
+        self.kept.contains(&total(held))
     }
 
-    fn compute(&self, holders: [u32; 2]) -> f32 {
-        if self.keeps(holders) {
-            self.settings.weighting.global(holders, self.classes)
-        } else {
-            0.0
-        }
+    /// A term's weight, which is 0 if a filter drops it. All heads read one row of features, so a
+    /// term has the highest weight that any of them would give it.
+    #[inline]
+    pub fn of(&self, held: &Held) -> f32 {
+        let weights = self.heads.iter().zip(held).map(|((sides, small), &held)| {
+            let tabled = small.get(held[0] as usize).and_then(|row| row.get(held[1] as usize));
+            tabled.copied().unwrap_or_else(|| weight_for_head(self.settings, held, *sides))
+        });
+        if self.keeps(held) { weights.fold(0.0, f32::max) } else { 0.0 }
     }
+}
+
+fn weight_for_head(settings: &Settings, held: [u32; 2], sides: [u32; 2]) -> f32 {
+    if held == [0, 0] { 0.0 } else { settings.weighting.global(held, sides) }
 }

@@ -2,11 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
+use bronca_split::Sharers;
+use bronca_table::SparseRows;
+use bronca_task::Labels;
 use bronca_text::{Document, Insults, fold, lists};
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::frequencies::total;
+use crate::frequencies::Holders;
 use crate::terms::Terms;
 use crate::{Selection, Settings};
 
@@ -15,7 +18,7 @@ use crate::{Selection, Settings};
 #[serde(from = "SortedLists", into = "SortedLists")]
 pub struct Lexicon {
     listed: Arc<Listed>,
-    /// Words that the training rows showed to be aggressive.
+    /// Words that the training rows showed to go with a label.
     mined: HashSet<String>,
 }
 
@@ -39,14 +42,15 @@ impl Lexicon {
         settings: &Settings,
         selections: &[Selection],
         training: &[&Document],
-        labels: &[bool],
+        labels: &Labels,
+        groups: &[u32],
     ) -> Self {
         if !selections.iter().any(Selection::reads_lexicon) {
             return Self::default();
         }
         let mut lexicon = Self { listed: BUILT_IN.clone(), mined: HashSet::default() };
         if settings.mine_min_posts > 0 {
-            lexicon.mine(settings, training, labels);
+            lexicon.mine(settings, training, labels, groups);
         }
         lexicon
     }
@@ -62,22 +66,38 @@ impl Lexicon {
         self.listed.stop_words.get(fold(token).as_ref()).map(String::as_str)
     }
 
-    fn mine(&mut self, settings: &Settings, training: &[&Document], labels: &[bool]) {
-        let mut words = Terms::default();
-        let mut holders: Vec<[u32; 2]> = Vec::new();
-        let mut in_post = Vec::new();
-        for (post, &label) in training.iter().zip(labels) {
+    fn mine(
+        &mut self,
+        settings: &Settings,
+        training: &[&Document],
+        labels: &Labels,
+        groups: &[u32],
+    ) {
+        let (mut words, mut sharers) = (Terms::default(), Vec::new());
+        let (mut in_posts, mut in_post) = (SparseRows::new(u32::MAX as usize), Vec::new());
+        for (post, &group) in training.iter().zip(groups) {
             in_post.extend(post.tokens().map(|token| words.insert(&fold(token))));
             in_post.sort_unstable();
             in_post.dedup();
-            holders.resize(words.len(), [0; 2]);
-            in_post.drain(..).for_each(|word| holders[word as usize][usize::from(label)] += 1);
+            sharers.resize(words.len(), Sharers::default());
+            in_post.iter().for_each(|&word| sharers[word as usize].add(group));
+            in_posts.push(in_post.drain(..).map(|word| (word, 1.0)));
         }
-        for (number, &held) in holders.iter().enumerate() {
-            let (word, aggressive) = (words.get(number), held[1]);
-            let telling = aggressive >= settings.mine_min_posts
-                && f64::from(aggressive) >= settings.mine_min_share * f64::from(total(held));
-            if telling && word.chars().all(char::is_alphabetic) && self.stop_word(word).is_none() {
+        let holders = Holders::count(&in_posts, words.len(), labels, (0..training.len()).zip(0..));
+        // Most words go with a class that most posts have, and say nothing of it.
+        let is_usual =
+            |&[others, members]: &[u32; 2]| labels.task().is_classes() && members > others;
+        let is_usual = Vec::from_iter(labels.counts(0..labels.len()).iter().map(is_usual));
+        let tells = |(&[others, members], &is_usual): (&[u32; 2], &bool)| {
+            let least = settings.mine_min_share * f64::from(others + members);
+            !is_usual && members >= settings.mine_min_posts && f64::from(members) >= least
+        };
+        for (number, held) in holders.iter().enumerate() {
+            let word = words.get(number);
+            // The list is stored as it is spelt.
+            let is_telling = held.iter().zip(&is_usual).any(tells) && sharers[number].is_readable();
+            if is_telling && word.chars().all(char::is_alphabetic) && self.stop_word(word).is_none()
+            {
                 self.mined.insert(word.to_owned());
             }
         }

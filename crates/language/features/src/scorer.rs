@@ -1,24 +1,29 @@
 use std::sync::{Arc, Mutex};
 
+use bronca_task::Margins;
 use bronca_text::{Document, Normalizer};
 use rayon::prelude::*;
 
 use crate::counter::Counter;
-use crate::sums::{Column, Summer};
+use crate::sums::Summer;
 use crate::vocabulary::Vocabulary;
 use crate::{Featurizer, Lexicon, Settings};
 
 /// Posts that a thread takes at a time.
 const CHUNK: usize = 128;
+/// The lanes of a column: a head and the mass, or seven heads and the mass in half a cache line.
+const NARROW: usize = 2;
+const WIDE: usize = 8;
 
-/// Goes from raw text to a linear model's margin, with no feature vector in between.
+/// Goes from raw text to a linear model's margins, with no feature vector in between.
 pub struct LinearScorer {
     normalizer: Normalizer,
     settings: Settings,
     lexicon: Lexicon,
     vocabularies: Arc<[Vocabulary]>,
-    columns: Vec<Column>,
-    bias: f32,
+    /// For as many heads as fit its lanes, each bank has a column for every term.
+    banks: Vec<Vec<f32>>,
+    biases: Vec<f32>,
     /// Kept between calls, for their caches. There is one for each thread that was at work.
     idle: Mutex<Vec<Workspace>>,
 }
@@ -29,24 +34,27 @@ struct Workspace {
 }
 
 impl LinearScorer {
-    /// Panics unless there is one of `weights` for each of the featurizer's columns.
-    pub fn new(
-        normalizer: Normalizer,
-        featurizer: &Featurizer,
-        weights: &[f32],
-        bias: f32,
-    ) -> Self {
-        assert_eq!(weights.len(), featurizer.width(), "one weight for each column");
-        let column = |(&term_weight, coefficient): (&f32, &f32)| {
-            [term_weight * coefficient, featurizer.settings.weighting.mass(term_weight)]
+    /// Each head has a weight for each of the featurizer's columns, or this panics, and a bias.
+    pub fn new(normalizer: Normalizer, featurizer: &Featurizer, heads: &[(&[f32], f32)]) -> Self {
+        let lanes = if heads.len() == 1 { NARROW } else { WIDE };
+        let bank = |heads: &[(&[f32], f32)]| {
+            let mut bank = vec![0.0; featurizer.width() * lanes];
+            for (term, column) in bank.chunks_exact_mut(lanes).enumerate() {
+                let term_weight = featurizer.weights[term];
+                for (lane, (weights, _)) in column.iter_mut().zip(heads) {
+                    *lane = term_weight * weights[term];
+                }
+                column[lanes - 1] = featurizer.settings.weighting.mass(term_weight);
+            }
+            bank
         };
         Self {
             normalizer,
             settings: featurizer.settings.clone(),
             lexicon: featurizer.lexicon.clone(),
             vocabularies: featurizer.vocabularies.clone(),
-            columns: featurizer.weights.iter().zip(weights).map(column).collect(),
-            bias,
+            banks: heads.chunks(lanes - 1).map(bank).collect(),
+            biases: heads.iter().map(|&(_, bias)| bias).collect(),
             idle: Mutex::default(),
         }
     }
@@ -55,19 +63,22 @@ impl LinearScorer {
         &self.normalizer
     }
 
-    /// `w . x + b` for each text, whatever its batch and the number of threads.
-    pub fn margins(&self, texts: &[&str]) -> Vec<f32> {
-        let mut margins = vec![0.0; texts.len()];
-        margins.par_chunks_mut(CHUNK).zip(texts.par_chunks(CHUNK)).for_each(|(margins, texts)| {
+    /// `w . x + b` for each text and head, whatever its batch and the number of threads.
+    pub fn margins(&self, texts: &[&str]) -> Margins {
+        let heads = self.biases.len();
+        let score = if heads == 1 { Self::score::<NARROW> } else { Self::score::<WIDE> };
+        let mut margins = self.biases.repeat(texts.len());
+        let chunks = margins.par_chunks_mut(CHUNK * heads).zip(texts.par_chunks(CHUNK));
+        chunks.for_each(|(margins, texts)| {
             let idle = || self.idle.lock().expect("no code can panic under this lock");
             let spare = idle().pop();
             let mut workspace = spare.unwrap_or_else(|| self.workspace());
-            for (margin, text) in margins.iter_mut().zip(texts) {
-                *margin = self.margin(text, &mut workspace);
+            for (margins, text) in margins.chunks_exact_mut(heads).zip(texts) {
+                score(self, text, &mut workspace, margins);
             }
             idle().push(workspace);
         });
-        margins
+        Margins::from_shape_vec((texts.len(), heads), margins).expect("a row for each text")
     }
 
     fn workspace(&self) -> Workspace {
@@ -78,19 +89,31 @@ impl LinearScorer {
         Workspace { post: Document::default(), families }
     }
 
-    fn margin(&self, text: &str, Workspace { post, families }: &mut Workspace) -> f32 {
+    /// Adds `w . x` to each head's margin. The terms are found once, for all heads.
+    fn score<const LANES: usize>(
+        &self,
+        text: &str,
+        workspace: &mut Workspace,
+        margins: &mut [f32],
+    ) {
+        let Workspace { post, families } = workspace;
         self.normalizer.normalize_into(text, post);
-        let weighting = self.settings.weighting;
-        let (mut margin, mut product, mut mass) = (self.bias, 0.0, 0.0);
-        for (family, (counter, summer)) in self.vocabularies.iter().zip(families) {
+        for (family, (counter, _)) in self.vocabularies.iter().zip(families.iter_mut()) {
             counter.read(&family.selection, post, &self.lexicon, &family.terms);
-            let sums = summer.product_and_mass(counter.found(), &self.columns[family.columns()]);
-            (product, mass) = (product + sums[0], mass + sums[1]);
-            if self.settings.scale_by_family {
-                margin += product * weighting.scale(mass);
-                (product, mass) = (0.0, 0.0);
+        }
+        for (bank, margins) in self.banks.iter().zip(margins.chunks_mut(LANES - 1)) {
+            let (columns, _) = bank.as_chunks::<LANES>();
+            let mut sums = [0.0; LANES];
+            for (at, (counter, summer)) in families.iter_mut().enumerate() {
+                let columns = &columns[self.vocabularies[at].columns()];
+                let own = summer.products_and_mass(counter.found(), columns);
+                sums = std::array::from_fn(|lane| sums[lane] + own[lane]);
+                if self.settings.scale_by_family || at + 1 == self.vocabularies.len() {
+                    let scale = self.settings.weighting.scale(sums[LANES - 1]);
+                    margins.iter_mut().zip(sums).for_each(|(margin, sum)| *margin += sum * scale);
+                    sums = [0.0; LANES];
+                }
             }
         }
-        margin + product * weighting.scale(mass)
     }
 }

@@ -22,6 +22,9 @@ pub struct Settings {
     pub mine_min_posts: u32,
     /// It joins them if at least this share of the posts that hold it are aggressive.
     pub mine_min_share: f64,
+    /// Spell out every term, and not only those that three groups of posts share. A vocabulary
+    /// then gives away parts of its posts.
+    pub spell_rare_terms: bool,
 }
 
 impl Default for Settings {
@@ -35,6 +38,7 @@ impl Default for Settings {
             max_terms: 0,
             mine_min_posts: 5,
             mine_min_share: 0.75,
+            spell_rare_terms: false,
         }
     }
 }

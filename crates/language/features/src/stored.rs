@@ -1,5 +1,10 @@
-//! A featurizer as a table: a row for each column of the features.
+//! A featurizer as a table: a row for each column of the features, with its `term` or else its
+//! `fingerprint`.
 
+use std::sync::Arc;
+
+use arrow_array::StringArray;
+use arrow_array::cast::AsArray;
 use bronca_table::{Stored, Table, TableError};
 use serde::{Deserialize, Serialize};
 
@@ -17,11 +22,16 @@ impl Stored for Featurizer {
     const KIND: &'static str = "vocabulary";
 
     fn to_table(&self) -> Table {
-        let described = || (0..self.width()).map(|column| self.describe(column));
+        let keys = self.vocabularies.iter().flat_map(|family| {
+            (0..family.terms.len()).map(|number| family.terms.key(number).cast_signed())
+        });
+        let hidden = keys.zip(self.terms()).map(|(key, (_, term))| term.is_none().then_some(key));
+        let terms: StringArray = self.terms().map(|(_, term)| term).collect();
         Table::new()
             .with_header(&Header { settings: self.settings.clone(), lexicon: self.lexicon.clone() })
-            .with_texts("family", described().map(|(family, _)| family))
-            .with_texts("term", described().map(|(_, term)| term))
+            .with_texts("family", self.terms().map(|(family, _)| family))
+            .with_array("term", Arc::new(terms))
+            .with_column("fingerprint", hidden)
             .with_column("document_frequency", self.frequencies.iter().copied())
             .with_column("weight", self.weights.iter().copied())
     }
@@ -30,7 +40,10 @@ impl Stored for Featurizer {
         let Header { settings, lexicon } = table.header()?;
         let selections = settings.selections();
         let selections = selections.map_err(|error| TableError::Invalid(error.to_string()))?;
-        let (families, texts) = (table.texts("family")?, table.texts("term")?);
+        let (families, keys) =
+            (table.texts("family")?, table.column::<Option<i64>>("fingerprint")?);
+        let texts: Option<&StringArray> = table.array("term")?.as_string_opt();
+        let texts = texts.ok_or_else(|| TableError::WrongColumn("term".to_owned()))?;
         let fault = |row: usize, fault| TableError::Invalid(format!("row {} {fault}", row + 1));
 
         let mut vocabularies = Vec::new();
@@ -40,8 +53,13 @@ impl Stored for Featurizer {
             let size = (first_column..table.rows()).take_while(is_own).count();
             let mut terms = Terms::with_capacity(size);
             for number in 0..size {
-                if terms.insert(texts.value(first_column + number)) as usize != number {
-                    return Err(fault(first_column + number, "repeats a term"));
+                let row = first_column + number;
+                let inserted = match keys[row] {
+                    Some(key) => terms.insert_as(key.cast_unsigned(), ""),
+                    None => terms.insert(texts.value(row)),
+                };
+                if inserted as usize != number {
+                    return Err(fault(row, "repeats a term"));
                 }
             }
             vocabularies.push(Vocabulary { selection, terms, first_column });

@@ -50,45 +50,52 @@ pub(crate) trait Numbering {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Terms {
     numbers: FingerprintMap,
+    keys: Vec<u64>,
+    /// Empty for a term that is known only by its fingerprint.
     strings: Strings,
 }
 
 impl PartialEq for Terms {
     fn eq(&self, other: &Self) -> bool {
-        self.strings == other.strings
+        self.keys == other.keys && self.strings == other.strings
     }
 }
 
 impl Terms {
     pub fn with_capacity(terms: usize) -> Self {
-        Self { numbers: FingerprintMap::with_capacity(terms), strings: Strings::default() }
+        Self { numbers: FingerprintMap::with_capacity(terms), ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
         self.numbers.len()
     }
 
-    pub fn find(&self, term: &str) -> Option<u32> {
-        Some(self.numbers.get(fingerprint(term))).filter(|&number| number != ABSENT)
-    }
-
     /// The term's number, which is a new one if it was not there.
     pub fn insert(&mut self, term: &str) -> u32 {
-        self.numbers.get_or_insert(fingerprint(term), || self.strings.push(term))
+        self.insert_as(fingerprint(term), term)
+    }
+
+    /// The same for the term with this fingerprint. An empty `spelling` keeps it unreadable.
+    #[inline]
+    pub fn insert_as(&mut self, key: u64, spelling: &str) -> u32 {
+        self.numbers.get_or_insert(key, || {
+            self.keys.push(key);
+            self.strings.push(spelling)
+        })
+    }
+
+    pub fn key(&self, number: usize) -> u64 {
+        self.keys[number]
     }
 
     /// Inserts the other's terms in order, and gives their numbers here.
-    pub fn insert_all(mut self: &mut Self, other: &Self) -> Vec<u32> {
-        const AT_ONCE: usize = 64;
-        let (mut batch, mut numbers) = (Batch::default(), Vec::with_capacity(other.len()));
-        for first in (0..other.len()).step_by(AT_ONCE) {
-            batch.clear();
-            for number in first..other.len().min(first + AT_ONCE) {
-                Numbering::add(&self, &mut batch, other.get(number));
-            }
-            Numbering::number(&mut self, &batch, &mut numbers);
-        }
-        numbers
+    pub fn insert_all(&mut self, other: &Self) -> Vec<u32> {
+        const AHEAD: usize = 32;
+        let insert = |(number, &key): (usize, &u64)| {
+            other.keys.get(number + AHEAD).into_iter().for_each(|&key| self.numbers.prefetch(key));
+            self.insert_as(key, other.get(number))
+        };
+        other.keys.iter().enumerate().map(insert).collect()
     }
 
     pub fn get(&self, number: usize) -> &str {
@@ -126,9 +133,7 @@ impl Numbering for &mut Terms {
 
     #[inline]
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>) {
-        let Terms { numbers: known, strings } = self;
-        numbers.extend(batch.keys.iter().enumerate().map(|(position, &key)| {
-            known.get_or_insert(key, || strings.push(batch.spellings.get(position)))
-        }));
+        let insert = |(position, &key)| self.insert_as(key, batch.spellings.get(position));
+        numbers.extend(batch.keys.iter().enumerate().map(insert));
     }
 }

@@ -64,9 +64,10 @@ impl Weighting {
         }
     }
 
-    /// The weight of a term found in `[calm, aggressive]` of the training posts of those `classes`.
-    pub(crate) fn global(self, [calm, aggressive]: [u32; 2], classes: [u32; 2]) -> f32 {
-        let (holders, posts) = (f64::from(calm + aggressive), f64::from(classes[0] + classes[1]));
+    /// The weight of a term found in so many of the training posts on each side of a head, of
+    /// which there are `classes`.
+    pub(crate) fn global(self, [others, members]: [u32; 2], classes: [u32; 2]) -> f32 {
+        let (holders, posts) = (f64::from(others + members), f64::from(classes[0] + classes[1]));
         let smooth_idf = || 1.0 + ((1.0 + posts) / (1.0 + holders)).ln();
         let weight = match self {
             Self::Tf => 1.0,
@@ -76,12 +77,12 @@ impl Weighting {
                 // One more post holds the term, and the classes share it as they share the corpus.
                 let share = |class: usize| (f64::from(classes[class]) + 1.0) / (posts + 2.0);
                 let rate = |held: u32, class: usize| f64::from(held) / share(class) + 1.0;
-                smooth_idf() * (rate(aggressive, 1) / rate(calm, 0)).ln().abs().sqrt()
+                smooth_idf() * (rate(members, 1) / rate(others, 0)).ln().abs().sqrt()
             }
             Self::Entropy => {
                 let smoothed = holders + 2.0 * ENTROPY_SMOOTHING;
                 let share = |class: u32| (f64::from(class) + ENTROPY_SMOOTHING) / smoothed;
-                1.0 + [calm, aggressive].map(|n| share(n) * share(n).log2()).iter().sum::<f64>()
+                1.0 + [others, members].map(|n| share(n) * share(n).log2()).iter().sum::<f64>()
             }
         };
         weight as f32

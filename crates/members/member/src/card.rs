@@ -60,7 +60,8 @@ pub fn card(trained: &Trained) -> String {
     let Trained { labels, origin, .. } = trained;
     let counts = labels.task().heads().iter().zip(labels.counts(0..labels.len()));
     let counts = counts.map(|(head, [others, members])| {
-        let (labelled, share) = (members + others, f64::from(members) / f64::from(members + others));
+        let (labelled, share) =
+            (members + others, f64::from(members) / f64::from(members + others));
         format!("| `{head}` | {labelled} | {members} | {:.1}% |\n", 100.0 * share)
     });
     let validations = validations(trained);

@@ -1,17 +1,23 @@
-//! A sparse linear SVM with calibrated probabilities.
+//! A sparse linear SVM with calibrated probabilities, with a plane for each head.
 //!
-//! It minimises what scikit-learn's `LinearSVC` does by default:
+//! Each minimises what scikit-learn's `LinearSVC` does by default:
 //! `(|w|² + b²) / 2 + Σ cost(i) * max(0, 1 - y(i) * (w·x(i) + b))²`.
 
+mod classifier;
+mod member;
+mod plane;
+mod scoring;
 mod settings;
 mod solver;
-mod stored;
 mod svm;
 mod training;
 
+pub use classifier::{Counted, LinearClassifier, Sections};
+pub use member::KIND;
+pub use plane::Plane;
 pub use settings::{ClassWeight, Settings};
 pub use svm::Svm;
-pub use training::{Extra, fit, solve};
+pub use training::{Problem, fit, solve};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LinearError {
@@ -21,10 +27,14 @@ pub enum LinearError {
     Split(#[from] bronca_split::SplitError),
     #[error(transparent)]
     Calibration(#[from] bronca_calibration::CalibrationError),
-    #[error("there are {rows} rows of features but {found} {what}: give one for every row")]
-    Lengths { rows: usize, found: usize, what: &'static str },
-    #[error("row {row} was named, but there are only {rows}: make all inputs from one corpus")]
-    NoSuchRow { row: usize, rows: usize },
+    #[error(transparent)]
+    Features(#[from] bronca_features::FeatureError),
+    #[error(transparent)]
+    Balance(#[from] bronca_resample::ResampleError),
+    #[error(transparent)]
+    Stopped(bronca_task::Failure),
+    #[error("there are {rows} rows of features but {labels} labels: give one for every row")]
+    Lengths { rows: usize, labels: usize },
     #[error("a feature's value is huge or not a number: check how the features are weighted")]
     NotFinite,
     #[error(

@@ -12,7 +12,7 @@ pub struct Settings {
     pub class_weight: ClassWeight,
     /// Training stops once the objective is provably within this share of its minimum.
     pub tolerance: f64,
-    /// Where a post starts to count as aggressive.
+    /// Where a label starts to hold.
     pub threshold: Threshold,
     /// The folds whose held-out margins fit the calibration; fewer are used on a tiny corpus.
     pub calibration_folds: usize,

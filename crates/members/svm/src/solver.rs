@@ -12,8 +12,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::svm::{add_scaled, dot, prefetch, squared_norm};
-use crate::{LinearError, Svm};
+use crate::LinearError;
+use crate::plane::{Plane, add_scaled, dot, prefetch, squared_norm};
 
 const MOST_SWEEPS: usize = 5_000;
 /// The share of a change in `Σ a * y` that the bias takes on at once.
@@ -25,22 +25,21 @@ const SHRINKING: f64 = 0.5;
 
 pub struct Example<'a> {
     row: SparseRow<'a>,
-    /// 1 if aggressive, else -1.
+    /// 1 if the head holds, else -1.
     sign: f64,
     cost: f64,
     squared_norm: f64,
-    pub dual: f64,
+    dual: f64,
 }
 
 impl<'a> Example<'a> {
-    /// Any `dual` is a valid start; one that no solution could hold is taken as 0.
-    pub fn new(row: SparseRow<'a>, label: bool, cost: f64, dual: f64) -> Self {
+    pub fn new(row: SparseRow<'a>, label: bool, cost: f64) -> Self {
         Self {
             row,
             sign: if label { 1.0 } else { -1.0 },
             cost,
             squared_norm: f64::from(squared_norm(row.values)),
-            dual: if dual.is_finite() { dual.max(0.0) } else { 0.0 },
+            dual: 0.0,
         }
     }
 
@@ -55,13 +54,13 @@ impl<'a> Example<'a> {
     }
 }
 
-/// Minimises the objective to within the share `tolerance`, leaving the duals in `examples`.
+/// Minimises the objective to within the share `tolerance`.
 pub fn minimise(
     examples: &mut [Example],
     width: usize,
     tolerance: f64,
     seed: u64,
-) -> Result<Svm, LinearError> {
+) -> Result<Plane, LinearError> {
     if examples.iter().any(|example| !example.squared_norm.is_finite()) {
         return Err(LinearError::NotFinite);
     }
@@ -72,7 +71,7 @@ pub fn minimise(
         let estimate = SWEEP_GAIN * solver.sweep() + solver.bias_gap();
         let allowed = tolerance * solver.dual_objective();
         if estimate <= allowed && solver.measure_gap() <= allowed {
-            return Ok(Svm { weights: solver.weights, bias: solver.bias as f32 });
+            return Ok(Plane { weights: solver.weights, bias: solver.bias as f32 });
         }
         solver.bias += BIAS_COUPLING * (solver.signed_sum - solver.bias);
     }
@@ -94,23 +93,9 @@ struct Solver<'a, 'rows> {
 
 impl<'a, 'rows> Solver<'a, 'rows> {
     fn new(examples: &'a mut [Example<'rows>], width: usize) -> Self {
-        let mut weights = vec![0.0; width];
-        for example in examples.iter().filter(|example| example.dual > 0.0) {
-            add_scaled(&mut weights, (example.sign * example.dual) as f32, example.row);
-        }
-        // A start from another problem may be far off in scale: take its best multiple.
-        let penalties: f64 = examples.iter().map(Example::penalty).sum();
-        let curvature = f64::from(squared_norm(&weights)) + 2.0 * penalties;
-        if curvature > 0.0 {
-            let scale = examples.iter().map(|example| example.dual).sum::<f64>() / curvature;
-            examples.iter_mut().for_each(|example| example.dual *= scale);
-            weights.iter_mut().for_each(|weight| *weight *= scale as f32);
-        }
-        let signed_sum: f64 = examples.iter().map(|example| example.sign * example.dual).sum();
-        // Adding or dropping a few rows throws that sum far from any likely bias.
-        let bias = signed_sum.clamp(-1.0, 1.0);
         let active = (0..examples.len()).collect();
-        Self { examples, weights, bias, signed_sum, active, reach: f64::INFINITY }
+        let weights = vec![0.0; width];
+        Self { examples, weights, bias: 0.0, signed_sum: 0.0, active, reach: f64::INFINITY }
     }
 
     fn slack(&self, example: &Example) -> f64 {

@@ -1,67 +1,56 @@
-use bronca_table::SparseRow;
-use prefetch_index::prefetch_index;
+use bronca_table::{SparseRows, Stored, Table, TableError};
+use bronca_task::{Margins, Task};
+use serde::{Deserialize, Serialize};
+
+use crate::Plane;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Svm {
-    /// One for each column of the features.
-    pub weights: Vec<f32>,
-    pub bias: f32,
+    pub task: Task,
+    /// One for each head.
+    pub planes: Vec<Plane>,
 }
 
 impl Svm {
-    /// Positive on the aggressive side. Panics if the row is wider than the weights.
-    pub fn margin(&self, row: SparseRow) -> f32 {
-        dot(&self.weights, row) + self.bias
+    /// Those of the given rows. Panics if a row is wider than the weights.
+    pub fn margins(&self, features: &SparseRows, rows: &[usize]) -> Margins {
+        let margin = |(at, head): (usize, usize)| self.planes[head].margin(features.row(rows[at]));
+        Margins::from_shape_fn((rows.len(), self.planes.len()), margin)
     }
 }
 
-/// Separate running sums, so that no addition waits for the one before it.
-const LANES: usize = 4;
+#[derive(Serialize, Deserialize)]
+struct Header {
+    task: Task,
+    biases: Vec<f32>,
+}
 
-pub(crate) fn dot(weights: &[f32], row: SparseRow) -> f32 {
-    let (columns, last_columns) = row.columns.as_chunks::<LANES>();
-    let (values, last_values) = row.values.as_chunks::<LANES>();
-    let mut sums = [0.0; LANES];
-    for (columns, values) in columns.iter().zip(values) {
-        for lane in 0..LANES {
-            sums[lane] += weights[columns[lane] as usize] * values[lane];
+/// A row for each row of the vocabulary, in its order, and a column of weights for each head.
+impl Stored for Svm {
+    const KIND: &'static str = "svm";
+
+    fn to_table(&self) -> Table {
+        let biases = self.planes.iter().map(|plane| plane.bias).collect();
+        let mut table = Table::new().with_header(&Header { task: self.task.clone(), biases });
+        for (head, Plane { weights, .. }) in self.planes.iter().enumerate() {
+            table = table.with_column(&self.task.column("weight", head), weights.iter().copied());
         }
+        table
     }
-    for (&column, value) in last_columns.iter().zip(last_values) {
-        sums[0] += weights[column as usize] * value;
-    }
-    sums.iter().sum()
-}
 
-/// A sweep takes rows in random order, which the processor cannot foresee.
-pub(crate) fn prefetch(row: SparseRow) {
-    const CELLS_A_LINE: usize = 16;
-    for cell in (0..row.columns.len()).step_by(CELLS_A_LINE) {
-        prefetch_index(row.columns, cell);
-        prefetch_index(row.values, cell);
-    }
-}
-
-pub(crate) fn add_scaled(weights: &mut [f32], scale: f32, row: SparseRow) {
-    let (columns, last_columns) = row.columns.as_chunks::<LANES>();
-    let (values, last_values) = row.values.as_chunks::<LANES>();
-    for (columns, values) in columns.iter().zip(values) {
-        for lane in 0..LANES {
-            weights[columns[lane] as usize] += scale * values[lane];
+    fn from_table(table: &Table) -> Result<Self, TableError> {
+        let Header { task, biases } = table.header()?;
+        if biases.len() != task.width() {
+            return Err(TableError::Invalid("it lacks a bias for each head".to_owned()));
         }
+        let plane = |(head, bias): (usize, f32)| {
+            let weights: Vec<f32> = table.column(&task.column("weight", head))?;
+            match weights.iter().copied().chain([bias]).find(|weight| !weight.is_finite()) {
+                Some(weight) => Err(TableError::Invalid(format!("it holds the weight {weight}"))),
+                None => Ok(Plane { weights, bias }),
+            }
+        };
+        let planes = biases.into_iter().enumerate().map(plane).collect::<Result<_, _>>()?;
+        Ok(Self { task, planes })
     }
-    for (&column, value) in last_columns.iter().zip(last_values) {
-        weights[column as usize] += scale * value;
-    }
-}
-
-pub(crate) fn squared_norm(values: &[f32]) -> f32 {
-    let (chunks, rest) = values.as_chunks::<{ 4 * LANES }>();
-    let mut sums = [0.0; 4 * LANES];
-    for chunk in chunks {
-        for (sum, value) in sums.iter_mut().zip(chunk) {
-            *sum += value * value;
-        }
-    }
-    sums.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
 }

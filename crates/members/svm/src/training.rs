@@ -1,7 +1,12 @@
+//! From rows of features to planes, and their calibration.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bronca_calibration::Calibration;
 use bronca_resample::Synthetic;
-use bronca_split::{folds, most_folds, require_both_classes};
+use bronca_split::{folds, most_folds, require_each_class};
 use bronca_table::{SparseRow, SparseRows};
+use bronca_task::{Labels, Margins, Observer};
 use rayon::prelude::*;
 
 use crate::solver::{Example, minimise};
@@ -10,127 +15,152 @@ use crate::{ClassWeight, LinearError, Settings, Svm};
 /// The calibration has two parameters, and does not notice a more exact solution than this.
 const CALIBRATION_TOLERANCE: f64 = 1e-2;
 
-/// A row that is no part of the corpus. Every fit learns from it, and nothing is calibrated on it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Extra {
-    pub label: bool,
-    /// Its cost, as a multiple of that of a real row of its class. At 0 or below it is left out.
-    pub weight: f64,
+/// What an SVM learns from. Its features have a row for each of `labels`, then for each of `extra`.
+pub struct Problem<'a> {
+    /// Every row's features as if only the given rows were the corpus, so that not even a
+    /// weighting sees the rows that it is calibrated on.
+    pub weighed_for: &'a (dyn Fn(&[usize]) -> SparseRows + Sync),
+    pub labels: &'a Labels,
+    pub groups: &'a [u32],
+    pub synthetic: &'a [Synthetic],
+    /// Rows that are no part of the corpus. Every fit learns from them, and none is tested on them.
+    pub extra: &'a Labels,
+    /// Each one's cost, as a multiple of that of a real row of its class.
+    pub extra_weights: &'a [f64],
 }
 
-/// Trains on `rows` of `features`, on one thread.
-///
-/// `labels` and `dual` have an entry for every row of the matrix. `dual` holds the start (zeros, or
-/// the solution of a similar problem) and receives the solution; other rows' entries are left alone.
+/// A row, with its value for each head.
+type LabelledRow<'a> = (SparseRow<'a>, &'a [Option<f32>]);
+
+/// Trains on `rows` of `features`, on one thread and with no calibration.
 pub fn solve(
     settings: &Settings,
     features: &SparseRows,
-    labels: &[bool],
+    labels: &Labels,
     rows: &[usize],
-    dual: &mut [f64],
     seed: u64,
 ) -> Result<Svm, LinearError> {
     settings.check()?;
-    require_length(features, labels.len(), "labels")?;
-    require_length(features, dual.len(), "dual variables")?;
-    require_rows(rows.iter().copied(), labels.len())?;
-    let starts = rows.iter().map(|&row| (features.row(row), labels[row], dual[row]));
-    let mut examples = examples(settings, starts, std::iter::empty())?;
-    let svm = minimise(&mut examples, features.width(), settings.tolerance, seed)?;
-    for (&row, example) in rows.iter().zip(&examples) {
-        dual[row] = example.dual;
-    }
-    Ok(svm)
+    require_rows(features, labels.len())?;
+    require_each_class(&labels.select(rows), 1)?;
+    let rows = Vec::from_iter(rows.iter().map(|&row| (features.row(row), labels.row(row))));
+    let plane = |head| {
+        minimise(
+            &mut examples(settings, head, &rows, &[]),
+            features.width(),
+            settings.tolerance,
+            seed,
+        )
+    };
+    let planes = (0..labels.task().width()).map(plane).collect::<Result<_, _>>()?;
+    Ok(Svm { task: labels.task().clone(), planes })
 }
 
-/// Trains on all rows and the synthetic ones, and calibrates on out-of-fold margins of real rows.
-///
-/// `weighed_for(rows)` gives every row's features as if only `rows` were the training set, so that
-/// not even a weighting sees the rows that it is calibrated on.
-/// The features have one more row for each of `extra`, after the real ones.
+/// Trains on all rows, and calibrates on out-of-fold margins of the real ones.
 pub fn fit(
     settings: &Settings,
-    weighed_for: &(dyn Fn(&[usize]) -> SparseRows + Sync),
-    labels: &[bool],
-    groups: &[u32],
-    synthetic: &[Synthetic],
-    extra: &[Extra],
+    problem: &Problem,
     seed: u64,
+    observer: &dyn Observer,
 ) -> Result<(Svm, Calibration), LinearError> {
+    let &Problem { labels, groups, .. } = problem;
     settings.check()?;
-    require_both_classes(labels, 2)?;
-    require_rows(synthetic.iter().flat_map(|row| [row.first, row.second]), labels.len())?;
+    require_each_class(labels, 2)?;
+    Synthetic::labels(problem.synthetic, labels)?;
     let k = settings.calibration_folds.min(most_folds(labels, groups)?).max(2);
     let folds = folds(labels, groups, k, seed)?;
 
-    let train = |rows: &[usize], tolerance: f64| -> Result<(Svm, SparseRows), LinearError> {
-        let features = weighed_for(rows);
-        require_length(&features, labels.len() + extra.len(), "labels")?;
-        let synthetic = Synthetic::within(synthetic, rows);
-        let mut mixed = SparseRows::new(features.width());
-        for row in &synthetic {
-            mixed.push(row.mix(&features));
-        }
-        let real = rows.iter().map(|&row| (features.row(row), labels[row], 0.0));
-        let added =
-            synthetic.iter().enumerate().map(|(at, row)| (mixed.row(at), labels[row.first], 0.0));
-        let extra = extra.iter().zip(labels.len()..).map(|(&extra, at)| (features.row(at), extra));
-        let mut examples = examples(settings, real.chain(added), extra)?;
-        Ok((minimise(&mut examples, features.width(), tolerance, seed)?, features))
+    let (solved, planes) = (AtomicU64::new(0), (k + 1) * labels.task().width());
+    let report = || {
+        let done = 1 + solved.fetch_add(1, Ordering::Relaxed);
+        observer.progress("training", done, Some(planes as u64)).map_err(LinearError::Stopped)
     };
     let calibrate = || -> Result<Calibration, LinearError> {
+        let tolerance = settings.tolerance.max(CALIBRATION_TOLERANCE);
+        let rough = Settings { tolerance, ..settings.clone() };
         let tested = folds.par_iter().map(|fold| {
-            let (svm, features) =
-                train(&fold.train, settings.tolerance.max(CALIBRATION_TOLERANCE))?;
-            Ok(fold.test.iter().map(|&row| (row, svm.margin(features.row(row)))).collect())
+            let (svm, features) = problem.train(&rough, &fold.train, seed, &report)?;
+            Ok(svm.margins(&features, &fold.test))
         });
         // Gathered before any error is raised, so that threads do not decide which one is.
-        let tested: Vec<Result<Vec<(usize, f32)>, LinearError>> = tested.collect();
-        let tested = tested.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let mut margins = vec![0.0; labels.len()];
-        tested.into_iter().flatten().for_each(|(row, margin)| margins[row] = margin);
-        Ok(Calibration::fit(&margins, labels, settings.threshold)?)
+        let tested: Vec<Result<Margins, LinearError>> = tested.collect();
+        let mut margins = Margins::zeros((labels.len(), labels.task().width()));
+        for (fold, tested) in folds.iter().zip(tested) {
+            for (&row, tested) in fold.test.iter().zip(tested?.rows()) {
+                margins.row_mut(row).assign(&tested);
+            }
+        }
+        Ok(Calibration::fit(margins, labels.clone(), settings.threshold)?)
     };
-    let all_rows: Vec<usize> = (0..labels.len()).collect();
-    let (svm, calibration) =
-        rayon::join(|| train(&all_rows, settings.tolerance).map(|(svm, _)| svm), calibrate);
+    let all_rows = Vec::from_iter(0..labels.len());
+    let train = || problem.train(settings, &all_rows, seed, &report).map(|(svm, _)| svm);
+    let (svm, calibration) = rayon::join(train, calibrate);
     Ok((svm?, calibration?))
 }
 
-/// Gives each `(row, label, dual)` the cost of its class. Extra rows do not alter those costs.
+impl Problem<'_> {
+    /// Also returns the features that it weighed for these rows.
+    fn train(
+        &self,
+        settings: &Settings,
+        rows: &[usize],
+        seed: u64,
+        report: &(dyn Fn() -> Result<(), LinearError> + Sync),
+    ) -> Result<(Svm, SparseRows), LinearError> {
+        let (labels, features) = (self.labels, (self.weighed_for)(rows));
+        require_rows(&features, labels.len() + self.extra.len())?;
+        require_each_class(&labels.select(rows), 1)?;
+        let synthetic = Synthetic::within(self.synthetic, rows);
+        let mixed_labels = Synthetic::labels(&synthetic, labels)?;
+        let mut mixed = SparseRows::new(features.width());
+        synthetic.iter().for_each(|row| mixed.push(row.mix(&features)));
+
+        let real = rows.iter().map(|&row| (features.row(row), labels.row(row)));
+        let mixed = (0..mixed.len()).map(|row| (mixed.row(row), mixed_labels.row(row)));
+        let own: Vec<LabelledRow> = real.chain(mixed).collect();
+        let extra = self.extra_weights.iter().enumerate().map(|(row, &weight)| {
+            ((features.row(labels.len() + row), self.extra.row(row)), weight)
+        });
+        let extra: Vec<_> = extra.collect();
+        let mut planes = Vec::new();
+        for head in 0..labels.task().width() {
+            let mut examples = examples(settings, head, &own, &extra);
+            planes.push(minimise(&mut examples, features.width(), settings.tolerance, seed)?);
+            report()?;
+        }
+        Ok((Svm { task: labels.task().clone(), planes }, features))
+    }
+}
+
+/// One head's examples, each at the cost of its side. A soft label makes an example on either side,
+/// with its share of the cost. Extra rows do not alter the sides' costs.
 fn examples<'a>(
     settings: &Settings,
-    starts: impl Iterator<Item = (SparseRow<'a>, bool, f64)> + Clone,
-    extra: impl Iterator<Item = (SparseRow<'a>, Extra)>,
-) -> Result<Vec<Example<'a>>, LinearError> {
-    let labels: Vec<bool> = starts.clone().map(|(_, label, _)| label).collect();
-    require_both_classes(&labels, 1)?;
-    let costs = [false, true].map(|class| match settings.class_weight {
+    head: usize,
+    own: &[LabelledRow<'a>],
+    extra: &[(LabelledRow<'a>, f64)],
+) -> Vec<Example<'a>> {
+    let shares = |labels: &[Option<f32>]| labels[head].map(f64::from).map(|it| [1.0 - it, it]);
+    let own_shares = own.iter().filter_map(|(_, labels)| shares(labels));
+    let sides = own_shares.fold([0.0; 2], |sum, shares| [sum[0] + shares[0], sum[1] + shares[1]]);
+    let costs = sides.map(|side| match settings.class_weight {
         ClassWeight::None => settings.c,
-        ClassWeight::Balanced => {
-            let members = labels.iter().filter(|&&label| label == class).count();
-            settings.c * labels.len() as f64 / (2 * members) as f64
-        }
+        ClassWeight::Balanced => settings.c * (sides[0] + sides[1]) / (2.0 * side),
     });
-    let example = |(row, label, dual)| Example::new(row, label, costs[usize::from(label)], dual);
-    let extra =
-        extra.filter(|(_, extra)| extra.weight > 0.0).map(|(row, Extra { label, weight })| {
-            Example::new(row, label, weight * costs[usize::from(label)], 0.0)
-        });
-    Ok(starts.map(example).chain(extra).collect())
+
+    let mut examples = Vec::with_capacity(own.len() + extra.len());
+    for ((row, labels), weight) in own.iter().map(|&row| (row, 1.0)).chain(extra.iter().copied()) {
+        for (side, share) in shares(labels).into_iter().flatten().enumerate() {
+            let cost = share * weight * costs[side];
+            examples.extend((cost > 0.0).then(|| Example::new(row, side == 1, cost)));
+        }
+    }
+    examples
 }
 
-fn require_length(
-    features: &SparseRows,
-    found: usize,
-    what: &'static str,
-) -> Result<(), LinearError> {
-    if found != features.len() {
-        return Err(LinearError::Lengths { rows: features.len(), found, what });
+fn require_rows(features: &SparseRows, labels: usize) -> Result<(), LinearError> {
+    if labels != features.len() {
+        return Err(LinearError::Lengths { rows: features.len(), labels });
     }
     Ok(())
-}
-
-fn require_rows(mut named: impl Iterator<Item = usize>, rows: usize) -> Result<(), LinearError> {
-    named.find(|&row| row >= rows).map_or(Ok(()), |row| Err(LinearError::NoSuchRow { row, rows }))
 }

@@ -1,116 +1,111 @@
 //! Loads a trained model, scores posts with it and explains the scores. Every door calls this.
+//!
+//! ```
+//! use bronca_device::DeviceChoice;
+//! use bronca_model::Model;
+//! use bronca_task::Unobserved;
+//!
+//! let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/models/format-1/fast");
+//! let model = Model::open(folder.as_ref(), DeviceChoice::Cpu, &Unobserved)?;
+//! let scores = model.score(&["eres un idiota", "buenos días"])?;
+//!
+//! assert_eq!(scores.verdicts.column(0).to_vec(), [true, false]);
+//! # Ok::<(), bronca_model::ModelError>(())
+//! ```
 
+mod adjustments;
 mod explanation;
-mod member;
+mod flags;
+mod kinds;
 
 use std::path::Path;
 
-use bronca_artifact::{ArtifactError, MemberKind, ModelFolder, Owner};
-use bronca_calibration::{Calibration, CalibrationError};
-use bronca_rnn::{Device, NetworkError};
+use bronca_artifact::ArtifactError;
+use bronca_calibration::{Calibration, CalibrationError, Curve};
+use bronca_device::DeviceChoice;
+use bronca_member::{SAMPLE_CAVEAT, Scorer, Trained};
+use bronca_task::{Failure, Margins, Observer, Scores, Task, TaskError};
+use ndarray::Array2;
 
-pub use bronca_rnn::DeviceChoice;
-pub use explanation::Span;
-pub use member::{Member, Vectors};
+pub use adjustments::{Adjustments, ForHeads};
+pub use explanation::{Explanation, Span};
+pub use flags::ModelFlags;
+pub use kinds::{KINDS, open_trained, require_device};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
     #[error(transparent)]
     Artifact(#[from] ArtifactError),
     #[error(transparent)]
-    Network(#[from] NetworkError),
-    #[error(transparent)]
-    Encoder(#[from] bronca_encoder::EncoderError),
+    Member(#[from] Failure),
     #[error(transparent)]
     Adjustment(#[from] CalibrationError),
-    #[error("give a threshold or a precision, not both")]
-    TwoThresholds,
+    #[error(transparent)]
+    Label(#[from] TaskError),
+    #[error("give `{0}` a threshold or a precision, not both")]
+    TwoThresholds(String),
+    #[error("`{head}` is given a {what} twice: give it one")]
+    SetTwice { head: String, what: &'static str },
+    #[error(
+        "a model of classes picks one for each post, and takes no threshold, precision or prevalence"
+    )]
+    AdjustedClasses,
 }
 
-/// What a user may change about a trained model.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Adjustments {
-    pub threshold: Option<f64>,
-    /// Picks the threshold that had this precision on the model's held-out posts.
-    pub precision: Option<f64>,
-    /// The share of aggressive posts among those to be scored.
-    pub prevalence: Option<f64>,
-}
-
-/// Members that each give a text a margin, the weights of their sum, and its calibration.
+/// Members that each give a text its margins, the weights of their sum, and its calibration.
 pub struct Model {
-    members: Vec<(Member, f32)>,
+    members: Vec<Box<dyn Scorer>>,
+    /// A row for each member and a column for each head.
+    weights: Array2<f32>,
     calibration: Calibration,
     caveat: Option<&'static str>,
-    remark: Option<String>,
 }
 
 impl Model {
-    pub fn of(members: Vec<(Member, f32)>, calibration: Calibration) -> Self {
-        Self { members, calibration, caveat: None, remark: None }
+    pub fn open(
+        path: &Path,
+        device: DeviceChoice,
+        observer: &dyn Observer,
+    ) -> Result<Self, ModelError> {
+        require_device(device)?;
+        Self::of(open_trained(path)?, device, observer)
     }
 
-    pub fn open(path: &Path, device: DeviceChoice) -> Result<Self, ModelError> {
-        let folder = ModelFolder::open(path)?;
-        let device = Device::select(device.given(folder.members().contains(&MemberKind::Rnn)))?;
-        let members = folder.members().iter().zip(folder.weights()).enumerate();
-        let members = members.map(|(index, (&kind, &weight))| {
-            Ok((Member::load(&folder, index, kind, &device)?, weight))
-        });
-        Ok(Self {
-            members: members.collect::<Result<_, ModelError>>()?,
-            calibration: folder.load(Owner::Model)?,
-            caveat: folder.origin().sample.then_some(bronca_card::SAMPLE_CAVEAT),
-            remark: device.remark().map(str::to_owned),
-        })
+    pub fn of(
+        trained: Trained,
+        device: DeviceChoice,
+        observer: &dyn Observer,
+    ) -> Result<Self, ModelError> {
+        let Trained { members, weights, calibration, origin, .. } = trained;
+        let members = members.into_iter().map(|member| member.into_scorer(device, observer));
+        let caveat = origin.sample.then_some(SAMPLE_CAVEAT);
+        Ok(Self { members: members.collect::<Result<_, _>>()?, weights, calibration, caveat })
     }
 
-    pub fn adjusted(mut self, adjustments: Adjustments) -> Result<Self, ModelError> {
-        if let Some(prevalence) = adjustments.prevalence {
-            self.calibration = self.calibration.with_prevalence(prevalence)?;
-        }
-        self.calibration = match (adjustments.threshold, adjustments.precision) {
-            (Some(_), Some(_)) => return Err(ModelError::TwoThresholds),
-            (Some(threshold), None) => self.calibration.with_threshold(threshold)?,
-            (None, Some(precision)) => self.calibration.with_precision(precision)?,
-            (None, None) => self.calibration,
-        };
-        Ok(self)
+    pub fn task(&self) -> &Task {
+        self.calibration.task()
     }
 
-    /// How likely each text is to be aggressive. No text's value depends on the others.
-    pub fn probabilities(&self, texts: &[&str]) -> Result<Vec<f64>, ModelError> {
-        let margins = self.margins(texts)?.into_iter();
-        Ok(margins.map(|margin| self.calibration.probability(margin)).collect())
+    /// No text's scores depend on the others.
+    pub fn score(&self, texts: &[&str]) -> Result<Scores, ModelError> {
+        Ok(self.calibration.scores(&self.margins(texts)?))
     }
 
-    fn margins(&self, texts: &[&str]) -> Result<Vec<f32>, ModelError> {
-        let mut sums = vec![0.0; texts.len()];
-        for (member, weight) in &self.members {
-            for (sum, margin) in sums.iter_mut().zip(member.margins(texts)?) {
-                *sum += weight * margin;
-            }
+    fn margins(&self, texts: &[&str]) -> Result<Margins, ModelError> {
+        let mut sums = Margins::zeros((texts.len(), self.task().width()));
+        for (member, weights) in self.members.iter().zip(self.weights.rows()) {
+            sums += &(member.margins(texts)? * weights);
         }
         Ok(sums)
     }
 
-    /// The probability from which a post counts as aggressive.
-    pub fn threshold(&self) -> f64 {
-        self.calibration.threshold()
-    }
-
-    /// Whether texts cost less in a batch than one by one.
-    pub fn is_neural(&self) -> bool {
-        self.members.iter().any(|(member, _)| !matches!(member, Member::Svm(_)))
+    /// For each label, the probability from which it holds. For showing: [`Scores`] has the verdicts.
+    pub fn thresholds(&self) -> Vec<f64> {
+        self.calibration.curves().iter().map(Curve::threshold).collect()
     }
 
     /// What to tell whoever reads this model's scores.
     pub fn caveat(&self) -> Option<&'static str> {
         self.caveat
-    }
-
-    /// Why a card that is present is not used.
-    pub fn remark(&self) -> Option<&str> {
-        self.remark.as_deref()
     }
 }

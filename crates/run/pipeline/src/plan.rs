@@ -1,11 +1,12 @@
 use std::slice;
 
 use bronca_artifact::Origin;
-use bronca_calibration::Threshold;
+use bronca_member::Kind;
+use bronca_model::KINDS;
 use bronca_recipe::{Branch, Recipe, Setting};
-use serde::{Deserialize, Serialize};
+use bronca_search::Search;
 
-use crate::{DistillSettings, PipelineError, Stages, Student};
+use crate::{DistillSettings, PipelineError, StackSettings, Student};
 
 /// Recipes that name each other deeper than this do so in a circle.
 const DEEPEST: usize = 8;
@@ -47,7 +48,13 @@ fn load_all(
                 let student = Student::new(distill, student)?;
                 Design::Distilled { teacher: Box::new(teacher), student }
             }
-            _ => Design::Classifier(Box::new(Stages::of(&recipe)?)),
+            branch => {
+                let name = branch.last_stage().strip_prefix("train-");
+                let kind = KINDS.iter().find(|kind| Some(kind.name) == name);
+                let kind = kind.expect("every other branch ends in a member's trainer");
+                (kind.record_settings)(&recipe, Origin::default())?;
+                Design::Classifier { kind, search: Search::new(recipe.sections())?.map(Box::new) }
+            }
         };
         plans.push(Plan { recipe, design });
     }
@@ -68,46 +75,20 @@ fn load_recipe(name_or_path: &str) -> Result<Recipe, PipelineError> {
 /// A recipe whose every key is known, so that a typing slip costs no training.
 pub struct Plan {
     pub recipe: Recipe,
-    pub design: Design,
+    pub(crate) design: Design,
 }
 
-pub enum Design {
-    Classifier(Box<Stages>),
+pub(crate) enum Design {
+    Classifier { kind: &'static Kind, search: Option<Box<Search>> },
     Stack { settings: StackSettings, members: Vec<Plan> },
     Distilled { teacher: Box<Plan>, student: Student },
-}
-
-/// A recipe's `[stack]` section.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StackSettings {
-    /// Recipes, by name or by a path from this one's folder.
-    pub members: Vec<String>,
-    #[serde(default)]
-    pub threshold: Threshold,
-}
-
-impl StackSettings {
-    pub fn of(recipe: &Recipe) -> Result<Self, PipelineError> {
-        let settings: Self = recipe.section("stack")?;
-        if settings.members.is_empty() {
-            return Err(PipelineError::NoMembers(recipe.name().to_owned()));
-        }
-        Ok(settings)
-    }
-
-    /// Records these settings in `origin`, with those that each member's origin holds.
-    pub fn add_to(&self, origin: Origin, members: impl Iterator<Item = Origin>) -> Origin {
-        let members: Vec<_> = members.map(|member| member.settings).collect();
-        origin.with_settings("stack", self).with_settings("member", &members)
-    }
 }
 
 impl Plan {
     /// This plan's recipe, and all that it names.
     pub fn recipes(&self) -> Vec<&Recipe> {
         let named = match &self.design {
-            Design::Classifier(_) => Vec::new(),
+            Design::Classifier { .. } => Vec::new(),
             Design::Stack { members, .. } => members.iter().flat_map(Self::recipes).collect(),
             Design::Distilled { teacher, student } => {
                 [teacher.recipes(), vec![&student.recipe]].concat()
@@ -121,20 +102,35 @@ impl Plan {
     }
 
     pub fn runs_network(&self) -> bool {
-        self.takes(Branch::Sequence)
+        self.recipes().iter().any(|recipe| recipe.branch().runs_network())
     }
 
     pub fn reads_unlabelled(&self) -> bool {
-        self.runs_network() || self.takes(Branch::Distilled)
+        self.takes(Branch::Sequence) || self.takes(Branch::Distilled)
     }
 
-    /// Records every setting in `origin`, defaults included.
-    pub fn add_to(&self, origin: Origin) -> Origin {
+    /// Whether its own recipe has a search.
+    pub fn searches(&self) -> bool {
+        matches!(self.design, Design::Classifier { search: Some(_), .. })
+    }
+
+    /// A teacher with nothing to score is refused before it is trained.
+    pub fn require_unlabelled(&self, has_unlabelled: bool) -> Result<(), PipelineError> {
+        if self.takes(Branch::Distilled) && !has_unlabelled {
+            return Err(PipelineError::NothingToTeach);
+        }
+        Ok(())
+    }
+
+    /// Records every setting in `origin`, defaults included. A search may yet overrule some.
+    pub fn record_settings(&self, origin: Origin) -> Origin {
         match &self.design {
-            Design::Classifier(stages) => stages.add_to(origin),
-            Design::Distilled { student, .. } => student.add_to(origin),
+            Design::Classifier { kind, .. } => (kind.record_settings)(&self.recipe, origin)
+                .expect("checked as the plan was loaded"),
+            Design::Distilled { student, .. } => student.record_settings(origin),
             Design::Stack { settings, members } => {
-                settings.add_to(origin, members.iter().map(|it| it.add_to(Origin::default())))
+                let members = members.iter().map(|it| it.record_settings(Origin::default()));
+                settings.record(origin, &Vec::from_iter(members))
             }
         }
     }

@@ -1,99 +1,66 @@
-//! A whole training in one call, for doors that show no progress.
+//! A whole training in one call, for doors that hold their posts in memory.
 
-use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use bronca_artifact::{ModelWriter, Origin, fingerprint};
-use bronca_hub::Hub;
-use bronca_recipe::{Recipe, Setting};
-use bronca_rnn::{Device, DeviceChoice, Stop};
+use bronca_device::DeviceChoice;
+use bronca_member::{NoBetterThanChance, Training};
+use bronca_recipe::Setting;
 use bronca_table::Table;
+use bronca_task::{LabelledPosts, Labels, Observer};
 
-use crate::{Observers, PipelineError, Trained, Training, Watch, fit, plans};
+use crate::{PipelineError, fit, plans};
 
 pub struct Request<'a> {
     pub recipe: &'a str,
     pub settings: &'a [Setting],
     pub texts: &'a [&'a str],
-    /// One for each text.
-    pub labels: &'a [bool],
+    /// A row for each text. A text with no label at all counts among `unlabelled`.
+    pub labels: &'a Labels,
+    /// The user's own groups, one for each text. Duplicates are kept together in any case.
+    pub groups: Option<&'a [u32]>,
     pub unlabelled: &'a [&'a str],
     pub seed: u64,
     pub device: DeviceChoice,
-    /// Once set, the training fails at its next trial or step.
-    pub cancel: &'a AtomicBool,
+    pub observer: &'a dyn Observer,
     /// The model folder to write.
     pub out: &'a Path,
 }
 
-pub fn train(request: Request) -> Result<(), PipelineError> {
-    let Request { texts, labels, unlabelled, seed, .. } = request;
-    if texts.len() != labels.len() {
-        return Err(PipelineError::Lengths { texts: texts.len(), labels: labels.len() });
+/// Writes the model even if it is no better than chance, and returns that for the door to warn of.
+pub fn train(request: Request) -> Result<Option<NoBetterThanChance>, PipelineError> {
+    let Request { texts, labels, seed, device, observer, .. } = request;
+    let lengths = [("labels", Some(labels.len())), ("groups", request.groups.map(<[_]>::len))];
+    for (what, found) in lengths {
+        if let Some(found) = found.filter(|&found| found != texts.len()) {
+            return Err(PipelineError::Lengths { texts: texts.len(), found, what });
+        }
     }
     let plan = plans(&[request.recipe.to_owned()], request.settings)?.remove(0);
     let model = ModelWriter::create(request.out)?;
-    let device = &Device::select(request.device.given(plan.runs_network()))?;
-    let groups = &bronca_split::groups(texts);
-    let training = Training { texts, labels, groups, unlabelled, vectors: None, device, seed };
-    let cancel = Cancel(request.cancel);
-    let trained = fit(&plan, training, &cancel)?;
-    cancel.check()?;
 
-    let posts = Table::new()
-        .with_texts("text", texts.iter().copied())
-        .with_column("label", labels.iter().copied());
-    let origin = Origin::new("train").with_input("posts", &fingerprint(&posts)).with_seed(seed);
-    Ok(trained.save(model, origin)?)
-}
-
-#[derive(Clone, Copy)]
-struct Cancel<'a>(&'a AtomicBool);
-
-impl Cancel<'_> {
-    fn check(self) -> Result<(), PipelineError> {
-        if self.0.load(Ordering::Relaxed) { Err(PipelineError::Cancelled) } else { Ok(()) }
+    let mut groups = bronca_split::groups(texts);
+    if let Some(own) = request.groups {
+        bronca_split::join_groups(&mut groups, own.iter().map(Some));
     }
-}
+    let (rows, others): (Vec<_>, Vec<_>) = (0..texts.len()).partition(|&at| labels.is_labelled(at));
+    let posts = LabelledPosts {
+        texts: &Vec::from_iter(rows.iter().map(|&row| texts[row])),
+        labels: &labels.select(&rows),
+        groups: &Vec::from_iter(rows.iter().map(|&row| groups[row])),
+    };
+    let unlabelled = others.iter().map(|&row| texts[row]).chain(request.unlabelled.iter().copied());
+    let unlabelled = &Vec::from_iter(unlabelled);
 
-impl Watch for Cancel<'_> {
-    fn teaching(&self, _: u64, _: u64) -> Result<(), PipelineError> {
-        self.check()
-    }
+    let all = Table::new().with_texts("text", texts.iter().copied());
+    let all = labels.add_columns(all, 0..texts.len()).with_column("group", groups);
+    let origin = Origin { unlabelled: others.len(), ..Origin::new("train") };
+    let origin = origin.with_input("posts", &fingerprint(&all)).with_seed(seed);
+    let training = Training { posts, unlabelled, vectors: None, device, seed, observer };
+    let (trained, search) = fit(&plan, training, &origin)?;
 
-    fn over(
-        &self,
-        _: &Recipe,
-        fit: impl FnOnce(Observers) -> Result<Trained, PipelineError>,
-    ) -> Result<Trained, PipelineError> {
-        fit(Observers {
-            earlier_trials: None,
-            trials: &mut |_| Ok(self.check()?),
-            vectors: &|_, _| {},
-            checkpoint: None,
-            epochs: &mut { *self },
-            fetch: &|encoder| {
-                let plan = Hub::from_environment().plan(encoder)?;
-                if plan.bytes() > 0 {
-                    let _ = writeln!(io::stderr(), "{plan}");
-                }
-                plan.fetch(&mut |_| self.check().is_ok())
-            },
-            earlier_folds: None,
-            folds: &mut { *self },
-        })
-    }
-}
-
-impl bronca_rnn::Observer for Cancel<'_> {
-    fn step(&mut self, _: u64, _: u64) -> Result<(), Stop> {
-        Ok(self.check()?)
-    }
-}
-
-impl bronca_encoder::Observer for Cancel<'_> {
-    fn step(&mut self, _: u64, _: u64) -> Result<(), Stop> {
-        Ok(self.check()?)
-    }
+    // The last chance for the observer to cancel.
+    observer.progress("saving", 1, Some(1))?;
+    trained.save(bronca_search::with_outcome(model, search.as_ref())?)?;
+    Ok(trained.require_skill().err())
 }

@@ -8,16 +8,16 @@ use rand_chacha::ChaCha8Rng;
 use crate::dimension::{Dimension, Kind};
 use crate::runner::Runner;
 use crate::space::Point;
-use crate::{Added, Phase, Settings, TuningError};
+use crate::{Added, Phase, SearchError, Settings};
 
-pub(crate) struct Climb<'r, 'a, 'o> {
+pub(crate) struct Climb<'r, 'a> {
     pub settings: &'r Settings,
-    pub runner: &'r mut Runner<'a, 'o>,
+    pub runner: &'r mut Runner<'a>,
     pub generator: ChaCha8Rng,
 }
 
-impl Climb<'_, '_, '_> {
-    pub fn search(&mut self) -> Result<(), TuningError> {
+impl Climb<'_, '_> {
+    pub fn search(&mut self) -> Result<(), SearchError> {
         let draw = |_| self.runner.space.sample(&mut self.generator);
         let sample = (0..self.settings.sample).map(draw).collect();
         self.try_new(Phase::Sample, sample)?;
@@ -31,10 +31,10 @@ impl Climb<'_, '_, '_> {
     }
 
     /// Steps to the best neighbour until that gains too little. Returns whether any step gained.
-    fn climb(&mut self, phase: Phase) -> Result<bool, TuningError> {
+    fn climb(&mut self, phase: Phase) -> Result<bool, SearchError> {
         let mut gained = false;
         while let Some((best, before)) = self.runner.progress.log.best_position()
-            && !self.runner.progress.out_of_time
+            && !self.runner.progress.log.out_of_time
         {
             let neighbours = self.neighbours(phase, &self.runner.progress.points[best].clone());
             self.try_new(phase, neighbours)?;
@@ -62,7 +62,7 @@ impl Climb<'_, '_, '_> {
         [Dimension::toggles, Dimension::swaps].map(shuffled).concat()
     }
 
-    fn try_new(&mut self, phase: Phase, mut points: Vec<Point>) -> Result<(), TuningError> {
+    fn try_new(&mut self, phase: Phase, mut points: Vec<Point>) -> Result<(), SearchError> {
         let mut seen: BTreeSet<Point> = self.runner.progress.points.iter().cloned().collect();
         points.retain(|point| seen.insert(point.clone()));
         points.truncate(self.settings.sample);

@@ -1,10 +1,8 @@
 use bronca_split::SplitError;
-
-/// Whatever stopped an observer.
-pub type ObserverError = Box<dyn std::error::Error + Send + Sync>;
+use bronca_task::Failure;
 
 #[derive(Debug, thiserror::Error)]
-pub enum TuningError {
+pub enum SearchError {
     #[error("the recipe's [{section}] cannot be used: {reason}")]
     Section { section: &'static str, reason: String },
     #[error("search.{key} is {value}; give {expected}")]
@@ -26,7 +24,7 @@ pub enum TuningError {
     #[error("the search has no winner after {trials} trials; the last failure was: {reason}")]
     NoWinner { trials: usize, reason: String },
     #[error(transparent)]
-    Observer(ObserverError),
+    Stopped(Failure),
     #[error("these microTC settings cannot be used: {0}")]
     Microtc(String),
 }

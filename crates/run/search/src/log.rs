@@ -9,6 +9,7 @@ pub struct TrialLog {
     pub(crate) fingerprint: String,
     pub(crate) keys: Vec<String>,
     pub(crate) trials: Vec<Trial>,
+    pub(crate) out_of_time: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +17,7 @@ pub struct Trial {
     pub phase: Phase,
     /// One for each of the log's keys.
     pub values: Vec<Value>,
-    /// F1 of the aggressive class on the pooled folds, or why the trial failed.
+    /// The heads' mean F1 on the pooled folds, or why the trial failed.
     pub score: Result<f64, String>,
 }
 
@@ -40,6 +41,16 @@ impl TrialLog {
 
     pub fn trials(&self) -> &[Trial] {
         &self.trials
+    }
+
+    /// Whether `search.seconds` cut the search short.
+    pub fn out_of_time(&self) -> bool {
+        self.out_of_time
+    }
+
+    /// The trial whose settings are trained: the static one if there is one, and else the best.
+    pub fn winner(&self) -> Option<&Trial> {
+        self.trials.last().filter(|last| last.phase == Phase::Static).or_else(|| self.best())
     }
 
     /// The first trial with the highest score.

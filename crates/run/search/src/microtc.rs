@@ -5,7 +5,7 @@ use bronca_text::{AddressTreatment, Tokenizer, Treatment};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::TuningError;
+use crate::SearchError;
 
 /// The arguments of microTC's `TextModel`, with its defaults. Scores and other keys are skipped.
 #[derive(Deserialize)]
@@ -80,8 +80,8 @@ struct Sections {
 }
 
 /// The recipe for microTC's settings: a JSON array with the best first, or one object.
-pub fn from_microtc(json: &str) -> Result<toml::Table, TuningError> {
-    translate(json).map_err(TuningError::Microtc)
+pub fn from_microtc(json: &str) -> Result<toml::Table, SearchError> {
+    translate(json).map_err(SearchError::Microtc)
 }
 
 fn translate(json: &str) -> Result<toml::Table, String> {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bronca_features::{Block, Lexicon, Selection};
+use bronca_task::Labels;
 use bronca_text::{Document, Normalizer, Settings, SettingsError};
 
 /// The corpus under one `[normalize]`. Each part is worked out by the first trial that needs it.
@@ -33,7 +34,7 @@ impl Prepared {
     }
 
     /// The counts of a part that reads no lexicon, and so is the same in every fold.
-    pub fn block(&self, part: &Selection, posts: &[&Document], labels: &[bool]) -> Arc<Block> {
+    pub fn block(&self, part: &Selection, posts: &[&Document], labels: &Labels) -> Arc<Block> {
         let count = || Arc::new(Block::count(part, posts, labels, &Lexicon::default()));
         self.slot(part).get_or_init(count).clone()
     }

@@ -4,21 +4,26 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::candidate::Candidate;
+use bronca_svm::Sections;
+use bronca_task::{Failure, Observer};
+
+use crate::candidate::candidate;
 use crate::prepared::Prepared;
 use crate::scoring::CrossValidation;
 use crate::space::{Point, Space};
-use crate::{Observer, ObserverError, Phase, Trial, TrialLog, TuningError};
+use crate::{Phase, SearchError, Trial, TrialLog};
 
 /// How many text settings keep their counts between trials. This bounds the memory.
 const MOST_SHARED: usize = 4;
+/// The most work that a kill loses. Saving after every trial would slow the search.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
 
-pub(crate) struct Runner<'a, 'o> {
+pub(crate) struct Runner<'a> {
     pub space: &'a Space,
     pub validation: CrossValidation<'a>,
-    pub observer: &'a mut Observer<'o>,
+    pub observer: &'a dyn Observer,
     pub deadline: Option<Instant>,
     /// The trials of an earlier run of the same search.
     pub previous: &'a [Trial],
@@ -30,25 +35,26 @@ pub(crate) struct Progress {
     /// The point of each logged trial.
     pub points: Vec<Point>,
     pub resumed: usize,
-    pub out_of_time: bool,
+    saved: Instant,
     shared: Vec<Prepared>,
 }
 
 impl Progress {
     pub fn new(log: TrialLog) -> Self {
-        Self { log, points: Vec::new(), resumed: 0, out_of_time: false, shared: Vec::new() }
+        Self { log, points: Vec::new(), resumed: 0, saved: Instant::now(), shared: Vec::new() }
     }
 }
 
 /// Puts trials that end in any order back in theirs.
-struct Recorder<'a, 'o> {
+struct Recorder<'a> {
     log: &'a mut TrialLog,
-    observer: &'a mut Observer<'o>,
+    saved: &'a mut Instant,
+    observer: &'a dyn Observer,
     early: BTreeMap<usize, Trial>,
-    error: Option<ObserverError>,
+    error: Option<Failure>,
 }
 
-impl Recorder<'_, '_> {
+impl Recorder<'_> {
     /// Returns whether the search may go on.
     fn record(&mut self, position: usize, trial: Trial) -> bool {
         self.early.insert(position, trial);
@@ -56,25 +62,36 @@ impl Recorder<'_, '_> {
             && let Some(next) = self.early.remove(&self.log.trials.len())
         {
             self.log.trials.push(next);
-            self.error = (self.observer)(self.log).err();
+            self.error = self.report().err();
         }
         self.error.is_none()
     }
+
+    fn report(&mut self) -> Result<(), Failure> {
+        let best = self.log.best_position().map_or(0.0, |(_, score)| score);
+        let work = format!("trials, with a best F1 of {best:.4}");
+        let reported = self.observer.progress(&work, self.log.trials.len() as u64, None);
+        if reported.is_err() || self.saved.elapsed() >= SAVE_EVERY {
+            self.observer.checkpoint(|| Ok(self.log.clone()))?;
+            *self.saved = Instant::now();
+        }
+        reported
+    }
 }
 
-impl Runner<'_, '_> {
+impl Runner<'_> {
     /// Logs a trial for each point, or for as many of the first as there is time for.
-    pub fn run(&mut self, phase: Phase, points: &[Point]) -> Result<(), TuningError> {
+    pub fn run(&mut self, phase: Phase, points: &[Point]) -> Result<(), SearchError> {
         let replayed = points.iter().take_while(|point| self.replay(phase, point)).count();
         let points = &points[replayed..];
-        let candidates = points.iter().map(|point| Candidate::of(&self.space.recipe(point)));
+        let candidates = points.iter().map(|point| candidate(&self.space.recipe(point)));
         let candidates = candidates.collect::<Result<Vec<_>, _>>()?;
         self.share_texts(&candidates);
 
         let Self { space, validation, observer, deadline, progress, .. } = self;
         let (logged, shared) = (progress.points.len(), &progress.shared);
-        let (log, early) = (&mut progress.log, BTreeMap::new());
-        let recorder = Mutex::new(Recorder { log, observer: &mut **observer, early, error: None });
+        let (log, saved, early) = (&mut progress.log, &mut progress.saved, BTreeMap::new());
+        let recorder = Mutex::new(Recorder { log, saved, observer: *observer, early, error: None });
         let (taken, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
         // Even with no time left, a search needs one trial to have a winner.
         let has_time = || {
@@ -94,11 +111,11 @@ impl Runner<'_, '_> {
             }
         });
         if let Some(error) = recorder.into_inner().expect("the observer did not panic").error {
-            return Err(TuningError::Observer(error));
+            return Err(SearchError::Stopped(error));
         }
         let finished = progress.log.trials.len() - logged;
         progress.points.extend_from_slice(&points[..finished]);
-        progress.out_of_time |= finished < points.len();
+        progress.log.out_of_time |= finished < points.len();
         Ok(())
     }
 
@@ -116,9 +133,9 @@ impl Runner<'_, '_> {
     }
 
     /// Keeps ready the text settings that most of the candidates have in common.
-    fn share_texts(&mut self, candidates: &[Candidate]) {
+    fn share_texts(&mut self, candidates: &[Sections]) {
         let mut users: Vec<(&bronca_text::Settings, usize)> = Vec::new();
-        for Candidate { text, .. } in candidates {
+        for Sections { normalize: text, .. } in candidates {
             match users.iter_mut().find(|(known, _)| *known == text) {
                 Some((_, count)) => *count += 1,
                 None => users.push((text, 1)),
@@ -137,12 +154,13 @@ impl Runner<'_, '_> {
 fn score(
     validation: &CrossValidation,
     shared: &[Prepared],
-    candidate: &Candidate,
+    candidate: &Sections,
 ) -> Result<f64, String> {
-    let score = match shared.iter().find(|prepared| *prepared.settings() == candidate.text) {
+    let score = match shared.iter().find(|prepared| *prepared.settings() == candidate.normalize) {
         Some(prepared) => validation.score(candidate, prepared),
         None => {
-            let prepared = Prepared::new(&candidate.text).map_err(|error| error.to_string())?;
+            let prepared =
+                Prepared::new(&candidate.normalize).map_err(|error| error.to_string())?;
             validation.score(candidate, &prepared)
         }
     };

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::TuningError;
+use crate::SearchError;
 
 /// The `[search]` section of a recipe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,8 +50,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) fn check(&self) -> Result<(), TuningError> {
-        let refuse = |key, value, expected| Err(TuningError::Setting { key, value, expected });
+    pub(crate) fn check(&self) -> Result<(), SearchError> {
+        let refuse = |key, value, expected| Err(SearchError::Setting { key, value, expected });
         if !(1..=100_000).contains(&self.sample) {
             return refuse("sample", self.sample as f64, "a number from 1 to 100,000");
         }

@@ -3,9 +3,9 @@
 use rand::Rng;
 use toml::{Table, Value};
 
-use crate::candidate::{Candidate, SECTIONS};
+use crate::candidate::{SECTIONS, candidate};
 use crate::dimension::{Choice, Dimension, Kind};
-use crate::{Added, Settings, TuningError};
+use crate::{Added, SearchError, Settings};
 
 /// A choice for each dimension.
 pub(crate) type Point = Vec<Choice>;
@@ -25,8 +25,8 @@ pub(crate) struct Space {
 
 impl Space {
     /// Checks every declared value, so that no misspelling waits for its trial to show.
-    pub fn new(base: Table, settings: &Settings) -> Result<Self, TuningError> {
-        let families = Candidate::of(&base)?.features.families;
+    pub fn new(base: Table, settings: &Settings) -> Result<Self, SearchError> {
+        let families = candidate(&base)?.featurize.families;
         let base_families = families.into_iter().map(Value::String).collect();
         let mut space = Self { base, targets: Vec::new(), dimensions: Vec::new(), base_families };
         for (section, keys) in &settings.space {
@@ -34,10 +34,10 @@ impl Space {
             else {
                 let sections = SECTIONS.join(", ");
                 let reason = format!("write [search.space.SECTION], with one of {sections}");
-                return Err(TuningError::Dimension { key: format!("space.{section}"), reason });
+                return Err(SearchError::Dimension { key: format!("space.{section}"), reason });
             };
             for (key, declared) in keys {
-                let refuse = |reason| TuningError::Dimension {
+                let refuse = |reason| SearchError::Dimension {
                     key: format!("space.{section}.{key}"),
                     reason,
                 };
@@ -49,12 +49,12 @@ impl Space {
         }
         space.add_families(settings)?;
         if space.dimensions.is_empty() {
-            return Err(TuningError::EmptySpace);
+            return Err(SearchError::EmptySpace);
         }
         Ok(space)
     }
 
-    fn add_families(&mut self, settings: &Settings) -> Result<(), TuningError> {
+    fn add_families(&mut self, settings: &Settings) -> Result<(), SearchError> {
         let mut options: Vec<_> =
             settings.added_families.iter().cloned().map(Value::from).collect();
         match settings.added {
@@ -64,7 +64,7 @@ impl Space {
         }
         let dimension = Dimension { options, kind: Kind::Extras };
         self.check(&dimension, FAMILIES)
-            .map_err(|reason| TuningError::Dimension { key: ADDED_FAMILIES.to_owned(), reason })?;
+            .map_err(|reason| SearchError::Dimension { key: ADDED_FAMILIES.to_owned(), reason })?;
         self.dimensions.extend((!dimension.options.is_empty()).then_some(dimension));
         Ok(())
     }
@@ -78,7 +78,7 @@ impl Space {
             let mut recipe = self.base.clone();
             section_of(&mut recipe, target.0)
                 .insert(target.1.to_owned(), dimension.value(&[option]));
-            if let Err(TuningError::Section { reason, .. }) = Candidate::of(&recipe) {
+            if let Err(SearchError::Section { reason, .. }) = candidate(&recipe) {
                 return Err(reason);
             }
         }

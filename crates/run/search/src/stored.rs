@@ -10,6 +10,7 @@ use crate::{Phase, Trial, TrialLog};
 struct Header {
     fingerprint: String,
     keys: Vec<String>,
+    out_of_time: bool,
 }
 
 impl Stored for TrialLog {
@@ -17,8 +18,9 @@ impl Stored for TrialLog {
 
     fn to_table(&self) -> Table {
         let trials = || self.trials.iter();
+        let (fingerprint, keys) = (self.fingerprint.clone(), self.keys.clone());
         let mut table = Table::new()
-            .with_header(&Header { fingerprint: self.fingerprint.clone(), keys: self.keys.clone() })
+            .with_header(&Header { fingerprint, keys, out_of_time: self.out_of_time })
             .with_column("trial", 1..=self.trials.len() as u32)
             .with_column("phase", trials().map(|trial| trial.phase.to_string()))
             .with_column("score", trials().map(|trial| trial.score.clone().ok()))
@@ -31,7 +33,7 @@ impl Stored for TrialLog {
     }
 
     fn from_table(table: &Table) -> Result<Self, TableError> {
-        let Header { fingerprint, keys } = table.header()?;
+        let Header { fingerprint, keys, out_of_time } = table.header()?;
         let settings: Vec<_> =
             keys.iter().map(|key| setting(table, key)).collect::<Result<_, _>>()?;
         let scores = table.column::<Option<f64>>("score")?;
@@ -51,7 +53,7 @@ impl Stored for TrialLog {
                 score,
             });
         }
-        Ok(Self { fingerprint, keys, trials })
+        Ok(Self { fingerprint, keys, trials, out_of_time })
     }
 }
 

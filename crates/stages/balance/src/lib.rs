@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Artifact, FEATURES, Origin, Roles, Sealed, Split, WEIGHTS};
+use bronca_artifact::{
+    Artifact, FEATURES, NORMALIZED, Origin, Roles, Sealed, Split, VECTORS, VectorFile, WEIGHTS,
+};
 use bronca_resample::{Settings, Synthetic, Synthetics};
 use bronca_stage::{Seed, StageRecipe, note, protect_inputs};
-use bronca_stage_embed::Embedded;
+use bronca_text::Document;
+use bronca_vectors::Layout;
 
 const STAGE: &str = "balance";
 
@@ -64,9 +67,15 @@ fn among_sequences(
     vectors: &Path,
     seed: u64,
 ) -> Result<(Vec<Synthetic>, Origin)> {
-    let embedded = Embedded::read(normalized, vectors)?;
-    let training = embedded.corpus.roles.labelled(Split::Train);
-    let means = embedded.sequences(&training.rows)?.means();
+    let corpus = Artifact::open_as(normalized, NORMALIZED)?;
+    let vectors = Artifact::open_as(vectors, VECTORS)?;
+    vectors.require_made_from(&corpus)?;
+    let vectors = VectorFile::<Layout>::new(vectors)?;
+
+    let training = Roles::read(&corpus)?.labelled(Split::Train);
+    let documents = corpus.rows(&Document::COLUMNS, Document::from_columns)?;
+    let texts = training.pick(&documents).into_iter().map(Document::tokens);
+    let means = vectors.layout().encode(texts, |key| vectors.row(key))?.means();
     let synthetic = bronca_resample::dense(settings, &means, &training.labels, seed)?;
-    Ok((synthetic, embedded.vectors.artifact().origin_of(STAGE)))
+    Ok((synthetic, vectors.artifact().origin_of(STAGE)))
 }

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use bronca_artifact::{Artifact, CORPUS, Labelled, ModelWriter, Split, checksum_file};
-use bronca_input::{Labels, PostReader, ReadOptions};
+use anyhow::{Context, Result};
+use bronca_artifact::{Artifact, CORPUS, Labelled, Split, checksum_file};
+use bronca_device::DeviceChoice;
+use bronca_input::{LabelNeed, PostReader, ReadOptions};
+use bronca_member::Training;
 use bronca_pipeline::{DistillSettings, Student, plans};
 use bronca_recipe::Recipe;
-use bronca_stage::{Seed, StageRecipe, protect_inputs};
-use bronca_stage_ingest::Corpus;
+use bronca_stage::{Console, Corpus, ModelOut, Seed, StageRecipe};
 use bronca_table::Table;
+use bronca_task::{LabelledPosts, Labels, Scores};
 
 const STAGE: &str = "distill";
 
@@ -35,9 +37,8 @@ pub struct Args {
     #[command(flatten)]
     seed: Seed,
 
-    /// The model folder to write
-    #[arg(long, value_name = "MODEL")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: ModelOut,
 }
 
 pub fn run(Args { corpus, scores, recipe, student, seed, out }: Args) -> Result<()> {
@@ -45,40 +46,51 @@ pub fn run(Args { corpus, scores, recipe, student, seed, out }: Args) -> Result<
     let student = student
         .unwrap_or_else(|| Recipe::locate(&settings.student, &recipe.path().to_string_lossy()));
     let own = [&corpus, recipe.path(), student.as_ref()];
-    protect_inputs(&out, scores.iter().map(PathBuf::as_path).chain(own))?;
+    let model = out.claim(scores.iter().map(PathBuf::as_path).chain(own))?;
     let student = Student::new(settings, plans(&[student], &[])?.remove(0))?;
-    let model = ModelWriter::create(&out)?;
 
     let artifact = Artifact::open_as(&corpus, CORPUS)?;
     let posts = Corpus::load(&artifact)?;
     let mut origin = artifact.origin_of(STAGE).with_seed(seed.value);
-    let mut scored = Vec::new();
+    let (mut texts, mut scored) = (Vec::new(), Labels::new(&origin.task));
     for (number, path) in (1..).zip(&scores) {
-        read_scores(path, &mut scored)?;
+        read_scores(path, &mut texts, &mut scored)?;
         origin = origin.with_input(&format!("scores-{number}"), &checksum_file(path)?);
     }
-    let scored = scored.iter().map(|(text, probability)| (text.as_str(), *probability)).collect();
     let tests = posts.texts_of(&Vec::from_iter(posts.roles.rows(Split::Test)));
-    let scored = bronca_split::unlike(scored, |(text, _)| text, &tests);
+    let numbered = texts.iter().map(String::as_str).enumerate().collect();
+    let (untested, unlabelled): (Vec<_>, Vec<_>) =
+        bronca_split::unlike(numbered, |(_, text)| text, &tests).into_iter().unzip();
 
     let Labelled { rows, labels, groups } = &posts.roles.labelled(Split::Train);
-    let training = bronca_search::Corpus { texts: &posts.texts_of(rows), labels, groups };
+    let console = Console::default();
+    let training = Training {
+        posts: LabelledPosts { texts: &posts.texts_of(rows), labels, groups },
+        unlabelled: &unlabelled,
+        vectors: None,
+        device: DeviceChoice::Cpu,
+        seed: seed.value,
+        observer: &console,
+    };
     let trained = student
-        .fit(&training, scored, seed.value)
+        .fit(training, &scored.select(&untested), origin)
         .with_context(|| format!("cannot train on {}", corpus.display()))?;
-    Ok(trained.save(model, origin)?)
+    Ok(trained.save_if_useful(model, out.force, &console)?)
 }
 
-fn read_scores(path: &Path, scored: &mut Vec<(String, f64)>) -> Result<()> {
+fn read_scores(path: &Path, texts: &mut Vec<String>, scored: &mut Labels) -> Result<()> {
     let remedy = || {
-        format!("{} holds no probabilities: make it with score --out NAME.parquet", path.display())
+        let path = path.display();
+        format!(
+            "{path} holds no scores of this corpus's labels: make it with score --out NAME.parquet"
+        )
     };
-    for posts in PostReader::open(path, &ReadOptions::default(), Labels::Ignored)? {
+    for posts in PostReader::open(path, &ReadOptions::default(), LabelNeed::Ignored)? {
         let posts = posts?;
         let others = Table::from_batch(Default::default(), &posts.others);
-        let probabilities = others.column::<f64>("probability").with_context(remedy)?;
-        ensure!(probabilities.iter().all(|p| (0.0..=1.0).contains(p)), remedy());
-        scored.extend(posts.texts.iter().flatten().map(str::to_owned).zip(probabilities));
+        scored
+            .append(&Scores::from_table(scored.task(), &others).with_context(remedy)?.to_labels());
+        texts.extend(posts.texts.iter().flatten().map(str::to_owned));
     }
     Ok(())
 }

@@ -1,18 +1,17 @@
 //! The featurize stage: tokens become weighted n-grams.
 
-mod features;
-
 use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{ArtifactWriter, COUNTS, FEATURES, Packing, Sealed, Split, WEIGHTS};
+use bronca_artifact::{
+    Artifact, ArtifactWriter, COUNTS, FEATURES, NORMALIZED, Packing, Roles, Sealed, Split, WEIGHTS,
+    vocabulary_beside,
+};
 use bronca_features::{Featurizer, Settings};
 use bronca_stage::{StageRecipe, note, protect_inputs};
-use bronca_stage_normalize::Normalized;
 use bronca_table::{SparseRows, Stored, Table};
-
-pub use features::Features;
+use bronca_text::Document;
 
 const STAGE: &str = "featurize";
 const CHUNK_ROWS: usize = 2048;
@@ -34,16 +33,18 @@ pub struct Args {
 }
 
 pub fn run(Args { normalized, recipe, out }: Args) -> Result<()> {
-    let vocabulary_path = features::vocabulary_beside(&out);
+    let vocabulary_path = vocabulary_beside(&out);
     for path in [&out, &vocabulary_path] {
         protect_inputs(path, [&normalized, recipe.path()])?;
     }
     let settings: Settings = recipe.load()?.section(STAGE)?;
-    let Normalized { artifact, roles, documents } = Normalized::read(&normalized)?;
+    let artifact = Artifact::open_as(&normalized, NORMALIZED)?;
+    let documents = artifact.rows(&Document::COLUMNS, Document::from_columns)?;
+    let roles = Roles::read(&artifact)?;
 
     let training = roles.labelled(Split::Train);
     let (featurizer, trained) =
-        Featurizer::fit(&settings, &training.pick(&documents), &training.labels)
+        Featurizer::fit(&settings, &training.pick(&documents), &training.labels, &training.groups)
             .with_context(|| format!("cannot featurize {}", normalized.display()))?;
 
     let ids: Vec<String> = artifact.column("id")?;

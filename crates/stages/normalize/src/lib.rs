@@ -1,16 +1,12 @@
 //! The normalize stage: posts become tokens.
 
-mod normalized;
-
 use std::path::PathBuf;
 
 use anyhow::Result;
 use bronca_artifact::{Artifact, ArtifactWriter, CORPUS, NORMALIZED, Packing, fingerprint};
-use bronca_stage::{Progress, StageRecipe, protect_inputs};
+use bronca_stage::{Console, StageRecipe, protect_inputs};
 use bronca_table::{Stored, Table};
 use bronca_text::{Document, Normalizer, Settings};
-
-pub use normalized::{Normalized, normalizer_of};
 
 const STAGE: &str = "normalize";
 
@@ -43,9 +39,9 @@ pub fn run(Args { corpus, recipe, out }: Args) -> Result<()> {
     };
     let like = corpus.decode_no_rows(add_tokens)?;
     let mut writer = ArtifactWriter::create(&out, &like, Packing::Compressed)?;
-    let progress = Progress::new("normalising");
+    let progress = Console::default();
     writer.write_each(corpus.chunks(), &|chunk| {
-        progress.set(chunk as u64, corpus.chunks() as u64);
+        progress.show("normalising", chunk as u64, Some(corpus.chunks() as u64));
         corpus.decode_chunk(chunk, add_tokens)
     })?;
 

@@ -1,19 +1,14 @@
 //! The search stage: finds a recipe's best settings by cross-validation.
 
-mod watch;
-
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{FolderLock, Origin, RECIPE_FILE, Savepoint, Sealed, Split, write_file};
-use bronca_search::{Search, TrialLog};
-use bronca_stage::{Seed, StageRecipe, protect_inputs};
-use bronca_stage_ingest::{Corpus, Source};
-
-pub use watch::{note_outcome, watch_trials};
+use bronca_artifact::{FolderLock, Labelled, RECIPE_FILE, Sealed, Split, write_file};
+use bronca_search::{LOG_FILE, Search};
+use bronca_stage::{Console, Corpus, Seed, Source, StageRecipe, protect_inputs};
+use bronca_task::LabelledPosts;
 
 const STAGE: &str = "search";
-pub const LOG_FILE: &str = "trials.parquet";
 
 /// Searches the recipe's space on the training rows; an interrupted search goes on from its log
 #[derive(clap::Args)]
@@ -43,25 +38,18 @@ pub fn run(Args { source, recipe, seed, out }: Args) -> Result<()> {
         format!("recipe {} has no search, or has it off: add a [search.space]", recipe.name())
     })?;
     let corpus = Corpus::load_or_ingest(&source)?;
-    let training = corpus.roles.labelled(Split::Train);
-    let texts = corpus.texts_of(&training.rows);
+    let Labelled { rows, labels, groups } = &corpus.roles.labelled(Split::Train);
+    let posts = LabelledPosts { texts: &corpus.texts_of(rows), labels, groups };
 
     let _lock = FolderLock::acquire(&out)?;
-    let origin = Origin { sample: source.sample, ..Origin::new(STAGE) }
-        .with_settings(STAGE, recipe.sections())
-        .with_input("posts", &corpus.fingerprint())
-        .with_seed(seed.value);
-    let savepoint = Savepoint::beside(&out.join("unfinished"), &origin);
-    let rows =
-        bronca_search::Corpus { texts: &texts, labels: &training.labels, groups: &training.groups };
-    let earlier: Option<TrialLog> = savepoint.load();
+    let origin = corpus.origin(STAGE).with_settings(STAGE, recipe.sections()).with_seed(seed.value);
+    let console = Console::resumable(&out.join("unfinished"), &origin);
     let outcome = search
-        .run(&rows, seed.value, earlier.as_ref(), &mut watch_trials(|log| savepoint.save(log)))
+        .run(posts, seed.value, &console)
         .with_context(|| format!("cannot search on {}", source.name()))?;
 
     Sealed::state(&log_path, &origin, &outcome.log)?.commit()?;
     write_file(&winner_path, outcome.recipe.to_string().as_bytes())?;
-    savepoint.discard::<TrialLog>();
-    note_outcome(&outcome);
+    console.discard_checkpoints();
     Ok(())
 }

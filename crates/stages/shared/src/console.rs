@@ -58,6 +58,24 @@ impl Console {
         self.state().kept.iter().for_each(|(savepoint, kind)| savepoint.discard(kind));
     }
 
+    /// Progress, for work that nothing cancels.
+    pub fn show(&self, work: &str, done: u64, total: Option<u64>) {
+        let mut state = self.state();
+        state.bar.take_if(|bar| bar.length() != total || total == Some(done));
+        if total == Some(done) {
+            return;
+        }
+        let bar = state.bar.get_or_insert_with(|| self.bar(total));
+        if !bar.is_hidden() {
+            bar.set_prefix(work.to_owned());
+            bar.set_position(done);
+        } else if state.last_line.elapsed() >= LINE_EVERY {
+            state.last_line = Instant::now();
+            let of_total = total.map_or(String::new(), |total| format!(" of {total}"));
+            note(format!("{work}: {done}{of_total} done"));
+        }
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -92,20 +110,7 @@ impl Observer for Console {
     }
 
     fn progress(&self, work: &str, done: u64, total: Option<u64>) -> Result<(), Failure> {
-        let mut state = self.state();
-        state.bar.take_if(|bar| bar.length() != total || total == Some(done));
-        if total == Some(done) {
-            return Ok(());
-        }
-        let bar = state.bar.get_or_insert_with(|| self.bar(total));
-        if !bar.is_hidden() {
-            bar.set_prefix(work.to_owned());
-            bar.set_position(done);
-        } else if state.last_line.elapsed() >= LINE_EVERY {
-            state.last_line = Instant::now();
-            let of_total = total.map_or(String::new(), |total| format!(" of {total}"));
-            note(format!("{work}: {done}{of_total} done"));
-        }
+        self.show(work, done, total);
         Ok(())
     }
 

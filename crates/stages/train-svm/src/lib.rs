@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Labelled, MemberKind};
-use bronca_stage_featurize::Features;
-use bronca_stage_normalize::normalizer_of;
-use bronca_svm::Settings;
-use bronca_trainer::Trainer;
+use bronca_artifact::{Artifact, COUNTS, FEATURES, Labelled, Roles, Split, vocabulary_beside};
+use bronca_features::Featurizer;
+use bronca_member::Trained;
+use bronca_primer::ExtraPosts;
+use bronca_resample::Synthetics;
+use bronca_stage::{Console, ModelOut, Seed, StageRecipe, SyntheticFile};
+use bronca_svm::{Counted, Settings};
+use bronca_table::Stored;
+use bronca_text::Normalizer;
 
 const STAGE: &str = "train-svm";
 
@@ -21,38 +25,44 @@ pub struct Args {
     features: PathBuf,
 
     #[command(flatten)]
-    trainer: Trainer,
+    synthetic: SyntheticFile,
+
+    #[command(flatten)]
+    recipe: StageRecipe,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
+    out: ModelOut,
 }
 
-pub fn run(Args { features, trainer }: Args) -> Result<()> {
-    let (recipe, mut model) = trainer.begin(&[&features])?;
+pub fn run(Args { features, synthetic, recipe, seed, out }: Args) -> Result<()> {
+    let model =
+        out.claim(synthetic.path.as_deref().into_iter().chain([&features, recipe.path()]))?;
+    let recipe = recipe.load()?;
     let settings: Settings = recipe.section(STAGE)?;
-    let Features { artifact, featurizer, training, mut counts } = Features::read(&features)?;
-    let normalizer = normalizer_of(&artifact)?;
-    let (synthetic, origin) = trainer.synthetic_rows(&recipe, &artifact, STAGE)?;
 
-    let Labelled { labels, groups, .. } = training;
-    let extra = bronca_primer::add_rows(&settings, &normalizer, &featurizer, &mut counts);
-    let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
-    let (svm, calibration) = bronca_svm::fit(
-        &settings,
-        &weighed_for,
-        &labels,
-        &groups,
-        &synthetic,
-        &extra,
-        trainer.seed.value,
-    )
-    .with_context(|| format!("cannot train on {}", features.display()))?;
+    let artifact = Artifact::open_as(&features, FEATURES)?;
+    let vocabulary = Artifact::open_as(&vocabulary_beside(&features), Featurizer::KIND)?;
+    artifact.require_made_from(&vocabulary)?;
+    let featurizer: Featurizer = vocabulary.load()?;
+    let Labelled { rows, labels, groups } = &Roles::read(&artifact)?.labelled(Split::Train);
+    let counts = artifact.features(COUNTS, rows)?;
+    if counts.width() != featurizer.width() {
+        return Err(artifact.damaged("its width is not its vocabulary's").into());
+    }
+    let normalizer = artifact.rebuild("normalize", Normalizer::new)?;
+    let (Synthetics(synthetic), origin) = &synthetic.read(&recipe, &artifact, STAGE)?;
 
-    let member = model.add_member(MemberKind::Svm);
-    model.add(member, &normalizer)?;
-    model.add(member, &featurizer)?;
-    model.add(member, &svm)?;
-    Ok(bronca_trainer::finish(
-        model,
-        &calibration,
-        &labels,
-        &origin.with_settings(STAGE, &settings),
-    )?)
+    let (console, taught) = (Console::default(), &ExtraPosts::none(labels.task()));
+    let counted =
+        Counted { normalizer: &normalizer, featurizer, counts, labels, groups, synthetic, taught };
+    let (classifier, calibration) = counted
+        .train(&settings, seed.value, &console)
+        .with_context(|| format!("cannot train on {}", features.display()))?;
+
+    let origin = origin.clone().with_seed(seed.value).with_settings(STAGE, &settings);
+    let trained = Trained::of(classifier.into_fitted(normalizer, calibration), labels, origin);
+    Ok(trained.save_if_useful(model, out.force, &console)?)
 }

@@ -1,9 +1,11 @@
 //! Prevalence, precision and stacking, on margins whose true probabilities are known.
 
-use bronca_calibration::{Calibration, CalibrationError, Threshold, stack};
+use bronca_calibration::{Calibration, CalibrationError, Curve, Threshold, stack};
 use bronca_metrics::{Confusion, auc, calibration_error};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use crate::{curve, one_label};
 
 const ROWS: usize = 20_000;
 
@@ -19,18 +21,18 @@ fn margins(labels: &[bool], distance: f32, seed: u64) -> Vec<f32> {
     labels.iter().map(|&label| normal() + distance * f32::from(label)).collect()
 }
 
-fn fitted(labels: &[bool], distance: f32, seed: u64) -> Calibration {
-    Calibration::fit(&margins(labels, distance, seed), labels, Threshold::HalfBestF1).unwrap()
+fn fitted(labels: &[bool], distance: f32, seed: u64) -> Curve {
+    curve(&margins(labels, distance, seed), labels, Threshold::HalfBestF1)
 }
 
 /// A new feed's labels and probabilities.
-fn feed(calibration: &Calibration, prevalence: f64) -> (Vec<bool>, Vec<f64>) {
+fn feed(calibration: &Curve, prevalence: f64) -> (Vec<bool>, Vec<f64>) {
     let labels = labels(prevalence, 8);
     let margins = margins(&labels, 2.0, 9);
     (labels, margins.into_iter().map(|margin| calibration.probability(margin)).collect())
 }
 
-fn flagged(calibration: &Calibration, prevalence: f64) -> Confusion {
+fn flagged(calibration: &Curve, prevalence: f64) -> Confusion {
     let (labels, probabilities) = feed(calibration, prevalence);
     let flags = probabilities.iter().map(|&probability| probability >= calibration.threshold());
     Confusion::of(&labels, &flags.collect::<Vec<_>>())
@@ -38,7 +40,7 @@ fn flagged(calibration: &Calibration, prevalence: f64) -> Confusion {
 
 #[test]
 fn a_prevalence_calibrates_a_feed_with_fewer_aggressive_posts() {
-    let error = |calibration: &Calibration| {
+    let error = |calibration: &Curve| {
         let (labels, probabilities) = feed(calibration, 0.03);
         calibration_error(&labels, &probabilities)
     };
@@ -65,22 +67,26 @@ fn a_wanted_precision_holds_on_new_rows_at_any_prevalence() {
 #[test]
 fn half_of_the_best_f1_is_as_good_a_threshold_as_the_best() {
     let labels = labels(0.3, 1);
-    let [half, best] = [Threshold::HalfBestF1, Threshold::BestF1].map(|rule| {
-        flagged(&Calibration::fit(&margins(&labels, 2.0, 2), &labels, rule).unwrap(), 0.3).f1()
-    });
+    let [half, best] = [Threshold::HalfBestF1, Threshold::BestF1]
+        .map(|rule| flagged(&curve(&margins(&labels, 2.0, 2), &labels, rule), 0.3).f1());
     assert!(half > best - 0.003, "{half} against {best}");
 }
 
 #[test]
 fn a_stack_weighs_independent_members_by_their_distance() {
     let labels = labels(0.3, 1);
+    let fitted = |labels: &[bool], distance, seed| {
+        one_label(&margins(labels, distance, seed), labels, Threshold::HalfBestF1).unwrap()
+    };
     let members = [fitted(&labels, 2.0, 2), fitted(&labels, 1.0, 3), fitted(&labels, 0.0, 4)];
     let (weights, stacked) = stack(&members.each_ref(), Threshold::HalfBestF1).unwrap();
     // For normal classes of spread 1, a margin's weight in the log-odds is their distance.
     for (weight, distance) in weights.iter().zip([2.0, 1.0, 0.0]) {
         assert!((weight - distance).abs() < 0.1, "{weights:?}");
     }
-    let area = |calibration: &Calibration| auc(&labels, &calibration.held_out().1).unwrap();
+    let area = |calibration: &Calibration| {
+        auc(&labels, calibration.held_out().1.probabilities.as_slice().unwrap()).unwrap()
+    };
     assert!(area(&stacked) > area(&members[0]) + 0.01);
 
     let stranger = fitted(&labels[1..], 2.0, 2);

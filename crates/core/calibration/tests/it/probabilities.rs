@@ -1,6 +1,8 @@
-use bronca_calibration::{Calibration, CalibrationError, Threshold};
+use bronca_calibration::{CalibrationError, Curve, Threshold};
 use bronca_metrics::Confusion;
 use serde::Deserialize;
+
+use crate::{curve, one_label};
 
 #[derive(Deserialize)]
 struct Reference {
@@ -13,8 +15,8 @@ fn reference() -> Reference {
     serde_json::from_str(include_str!("../fixtures/sklearn.json")).unwrap()
 }
 
-fn fit(margins: &[f32], labels: &[bool]) -> Calibration {
-    Calibration::fit(margins, labels, Threshold::Boundary).unwrap()
+fn fit(margins: &[f32], labels: &[bool]) -> Curve {
+    curve(margins, labels, Threshold::Boundary)
 }
 
 #[test]
@@ -64,13 +66,13 @@ fn no_cut_has_a_higher_f1_than_the_best_f1_threshold() {
         Confusion::of(&labels, &decisions).f1()
     };
     let best = margins.iter().map(|&cut| f1(&|margin| margin >= cut)).fold(0.0, f64::max);
-    let calibration = Calibration::fit(&margins, &labels, Threshold::BestF1).unwrap();
+    let calibration = curve(&margins, &labels, Threshold::BestF1);
     assert_eq!(f1(&|margin| calibration.probability(margin) >= calibration.threshold()), best);
 }
 
 #[test]
 fn unusable_rows_are_errors() {
-    let error = |margins, labels| Calibration::fit(margins, labels, Threshold::BestF1).unwrap_err();
+    let error = |margins, labels| one_label(margins, labels, Threshold::BestF1).unwrap_err();
     assert!(matches!(error(&[], &[]), CalibrationError::Classes(_)));
     assert!(matches!(error(&[1.0, 2.0], &[true, true]), CalibrationError::Classes(_)));
     assert!(matches!(error(&[1.0], &[true, false]), CalibrationError::Lengths { .. }));

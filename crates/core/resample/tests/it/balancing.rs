@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use bronca_resample::{Method, ResampleError, Settings, Synthetic, dense, sparse};
 use bronca_table::SparseRows;
+use bronca_task::{Labels, Task};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -10,7 +11,7 @@ const WIDTH: usize = 60;
 
 /// Points of unequal norms with columns from common to rare, an empty one and a duplicate among
 /// them. Every fifth is aggressive.
-fn problem(rows: usize) -> (Vec<Vec<f32>>, Vec<bool>) {
+fn problem(rows: usize) -> (Vec<Vec<f32>>, Labels) {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut value = |column: usize| match random.random_bool(1.0 / (1 + column) as f64) {
         true => random.random_range(-1.0..2.0),
@@ -20,7 +21,7 @@ fn problem(rows: usize) -> (Vec<Vec<f32>>, Vec<bool>) {
         (0..rows).map(|_| (0..WIDTH).map(&mut value).collect()).collect();
     points[0].fill(0.0);
     points[5] = points[10].clone();
-    (points, (0..rows).map(|row| row % 5 == 0).collect())
+    (points, Labels::from_bools(&Vec::from_iter((0..rows).map(|row| row % 5 == 0))))
 }
 
 fn as_sparse(points: &[Vec<f32>]) -> SparseRows {
@@ -31,12 +32,13 @@ fn as_sparse(points: &[Vec<f32>]) -> SparseRows {
     features
 }
 
-fn assert_partners_are_nearest(synthetic: &[Synthetic], points: &[Vec<f32>], labels: &[bool]) {
+fn assert_partners_are_nearest(synthetic: &[Synthetic], points: &[Vec<f32>], labels: &Labels) {
+    let (_, labels) = labels.of_head(0);
     let distance = |a: usize, b: usize| -> f32 {
         points[a].iter().zip(&points[b]).map(|(a, b)| (a - b).powi(2)).sum()
     };
     let mut ranks = HashSet::new();
-    for &Synthetic { first, second, weight } in synthetic {
+    for &Synthetic { first, second, weight, .. } in synthetic {
         assert!(labels[first] && labels[second] && first != second && (0.0..1.0).contains(&weight));
         let others = (0..points.len()).filter(|&row| labels[row] && row != first);
         let limit = distance(first, second) - 1e-4;
@@ -63,9 +65,9 @@ fn smote_evens_the_classes_with_nearest_neighbours() {
 #[test]
 fn oversampling_copies_whichever_class_is_rarer() {
     let (points, labels) = problem(100);
-    let flipped: Vec<bool> = labels.iter().map(|label| !label).collect();
+    let flipped: Vec<bool> = labels.of_head(0).1.iter().map(|label| !label).collect();
     let settings = Settings { method: Method::Oversample, ..SMOTE };
-    let copies = dense(&settings, &points, &flipped, 3).unwrap();
+    let copies = dense(&settings, &points, &Labels::from_bools(&flipped), 3).unwrap();
     assert_eq!(copies.len(), 60);
     assert!(copies.iter().all(|row| row.first == row.second && !flipped[row.first]));
     assert_eq!(dense(&Settings::default(), &points, &labels, 3).unwrap(), []);
@@ -108,4 +110,24 @@ fn unusable_input_is_an_error() {
     points[7].pop();
     let ragged = dense(&SMOTE, &points, &labels, 0);
     assert!(matches!(ragged, Err(ResampleError::Dimensions { row: 7, .. })));
+}
+
+/// The counts of the real and the synthetic rows together.
+fn balanced(points: &[Vec<f32>], mut labels: Labels) -> Vec<[u32; 2]> {
+    let synthetic = dense(&SMOTE, points, &labels, 0).unwrap();
+    labels.append(&Synthetic::labels(&synthetic, &labels).unwrap());
+    labels.counts(0..labels.len())
+}
+
+#[test]
+fn each_class_grows_to_the_largest_and_each_label_is_evened_on_its_own() {
+    let (points, _) = problem(100);
+    let mut classes = Labels::new(&Task::classes(["a", "b", "c"]).unwrap());
+    let mut labels = Labels::new(&Task::labels(["a", "b"]).unwrap());
+    for row in 0..100 {
+        classes.push_class(Some(usize::from(row >= 60) + usize::from(row >= 90)));
+        labels.push(&[Some(f32::from(row < 10)), (row < 50).then(|| f32::from(row < 30))]);
+    }
+    assert_eq!(balanced(&points, classes), [[120, 60]; 3]);
+    assert_eq!(balanced(&points, labels), [[90, 90], [30, 30]]);
 }

@@ -90,3 +90,13 @@ fn every_character_meets_its_decomposed_form() {
     let (first, second) = groups.split_at(groups.len() / 2);
     assert!(first == second);
 }
+
+#[test]
+fn authors_join_the_groups_of_their_posts_duplicates() {
+    let mut groups = groups(&["uno", "dos", "tres", "DOS", "cuatro", "cinco"]);
+    bronca_split::join_groups(
+        &mut groups,
+        [None, Some("ana"), Some("eva"), Some("eva"), None, Some("ana")],
+    );
+    assert_eq!(groups, [0, 1, 1, 1, 4, 1]);
+}

@@ -1,6 +1,6 @@
-use bronca_features::Featurizer;
+use bronca_task::Labels;
 
-use crate::{described, fit, normalizer, settings};
+use crate::{described, fit, fit_posts, normalizer, settings};
 
 #[test]
 fn each_family_finds_its_terms() {
@@ -42,29 +42,6 @@ fn each_family_finds_its_terms() {
 }
 
 #[test]
-fn terms_lead_back_to_the_post_as_typed() {
-    let text = "¡Oye @ana, eres BIEN idiota!";
-    let families = ["words:2", "characters:3", "word-characters:4", "insults:1", "punctuation:2"];
-    let (featurizer, _) = fit(&settings(&families), &[text], &[true]);
-    let (document, alignment) = normalizer().align(text);
-    let found: Vec<_> = featurizer
-        .occurrences(&document)
-        .into_iter()
-        .map(|(column, place)| (featurizer.describe(column), &text[alignment.span(&place)]))
-        .collect();
-    for expected in [
-        (("words", "Oye _usr"), "Oye @ana"),
-        (("characters", "s B"), "s B"),
-        (("characters", "a! "), "a!"),
-        (("word-characters", "diot"), "idiota"),
-        (("insults", "idiota"), "idiota"),
-        (("punctuation", "¡,"), "¡Oye @ana,"),
-    ] {
-        assert!(found.contains(&expected), "{expected:?}");
-    }
-}
-
-#[test]
 fn bad_settings_are_named() {
     let cases: [(&[&str], &str); 6] = [
         (&[], "is empty"),
@@ -76,8 +53,9 @@ fn bad_settings_are_named() {
     ];
     let post = normalizer().normalize("hola");
     for (families, expected) in cases {
-        let error =
-            Featurizer::fit(&settings(families), &[&post], &[true]).unwrap_err().to_string();
+        let error = fit_posts(&settings(families), &[&post], &Labels::from_bools(&[true]))
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -85,6 +63,7 @@ fn bad_settings_are_named() {
 #[test]
 fn a_family_of_roles_asks_for_their_tagging() {
     let post = bronca_text::Normalizer::new(Default::default()).unwrap().normalize("hola");
-    let error = Featurizer::fit(&settings(&["roles:1"]), &[&post], &[true]).unwrap_err();
+    let error =
+        fit_posts(&settings(&["roles:1"]), &[&post], &Labels::from_bools(&[true])).unwrap_err();
     assert!(error.to_string().contains("normalize.tag_roles = true"), "{error}");
 }

@@ -1,4 +1,5 @@
 use bronca_features::{Lexicon, Settings};
+use bronca_task::Labels;
 use bronca_text::lists;
 
 use crate::{borrowed, normalizer, settings};
@@ -6,7 +7,8 @@ use crate::{borrowed, normalizer, settings};
 fn lexicon(mine_min_posts: u32, texts: &[&str], labels: &[bool]) -> Lexicon {
     let settings = Settings { mine_min_posts, ..settings(&["insults:1"]) };
     let posts = normalizer().normalize_all(texts);
-    Lexicon::fit(&settings, &settings.selections().unwrap(), &borrowed(&posts), labels)
+    let (labels, groups) = (&Labels::from_bools(labels), &bronca_split::groups(texts));
+    Lexicon::fit(&settings, &settings.selections().unwrap(), &borrowed(&posts), labels, groups)
 }
 
 #[test]
@@ -40,13 +42,16 @@ fn no_stop_word_passes_for_an_insult() {
 
 #[test]
 fn mining_takes_frequent_words_of_aggressive_posts() {
-    let texts = ["el zopenkín mesa", "el Zopenkin mesa silla silla", "mesa"];
-    let mined = lexicon(2, &texts, &[true, true, false]);
+    let texts = ["el zopenkín mesa", "el Zopenkin mesa silla silla", "el zopenkin", "mesa"];
+    let mined = lexicon(2, &texts, &[true, true, true, false]);
     assert_eq!(mined.insult("zopenkín"), Some("zopenkin"));
     for (word, reason) in [("mesa", "too calm"), ("silla", "too rare"), ("el", "a stop word")] {
         assert_eq!(mined.insult(word), None, "{reason}");
     }
-    assert_eq!(lexicon(2, &texts, &[false, false, true]).insult("zopenkín"), None);
+    assert_eq!(lexicon(2, &texts, &[false, false, false, true]).insult("zopenkín"), None);
+
+    let retweeted = ["zopenkín", "RT @ana: zopenkín", "RT @eva: zopenkín", "mesa"];
+    assert_eq!(lexicon(2, &retweeted, &[true, true, true, false]).insult("zopenkín"), None);
 }
 
 #[test]

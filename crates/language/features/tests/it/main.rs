@@ -6,8 +6,9 @@ mod storage;
 mod weights;
 
 use bronca_features::Weighting::{Contrast, Entropy, SublinearTfIdf, Tf, TfIdf};
-use bronca_features::{Featurizer, Settings};
+use bronca_features::{FeatureError, Featurizer, Settings};
 use bronca_table::{SparseRow, SparseRows};
+use bronca_task::{Labels, Task};
 use bronca_text::{Document, Normalizer};
 
 fn normalizer() -> Normalizer {
@@ -17,6 +18,7 @@ fn normalizer() -> Normalizer {
 fn settings(families: &[&str]) -> Settings {
     Settings {
         families: families.iter().map(|&name| name.to_owned()).collect(),
+        spell_rare_terms: true,
         ..Default::default()
     }
 }
@@ -26,12 +28,37 @@ fn borrowed(documents: &[Document]) -> Vec<&Document> {
 }
 
 fn fit(settings: &Settings, texts: &[&str], labels: &[bool]) -> (Featurizer, SparseRows) {
-    Featurizer::fit(settings, &borrowed(&normalizer().normalize_all(texts)), labels).unwrap()
+    let posts = normalizer().normalize_all(texts);
+    fit_posts(settings, &borrowed(&posts), &Labels::from_bools(labels)).unwrap()
+}
+
+/// No post duplicates another.
+fn fit_posts(
+    settings: &Settings,
+    posts: &[&Document],
+    labels: &Labels,
+) -> Result<(Featurizer, SparseRows), FeatureError> {
+    Featurizer::fit(settings, posts, labels, &Vec::from_iter(0..posts.len() as u32))
+}
+
+fn terms(featurizer: &Featurizer) -> Vec<&str> {
+    featurizer.terms().map(|(_, term)| term.unwrap()).collect()
+}
+
+/// The given label, and two that only some posts have.
+fn three_labels(first: &[bool]) -> Labels {
+    let mut labels = Labels::new(&Task::labels(["a", "b", "c"]).unwrap());
+    for (row, &first) in first.iter().enumerate() {
+        let at_times = |every, holds| (row % every == 0).then(|| f32::from(row % holds == 0));
+        labels.push(&[(row % 4 != 0).then(|| f32::from(first)), at_times(2, 3), at_times(3, 5)]);
+    }
+    labels
 }
 
 /// A row as sorted `(term, value)` pairs.
 fn described<'a>(featurizer: &'a Featurizer, row: SparseRow) -> Vec<(&'a str, f32)> {
-    let describe = |(column, value)| (featurizer.describe(column as usize).1, value);
+    let spellings = terms(featurizer);
+    let describe = |(column, value)| (spellings[column as usize], value);
     let mut terms: Vec<_> = row.iter().map(describe).collect();
     terms.sort_by(|a, b| a.0.cmp(b.0));
     terms

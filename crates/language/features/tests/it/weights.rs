@@ -1,6 +1,6 @@
 use bronca_features::{Settings, Weighting};
 
-use crate::{assert_close, described, fit, settings};
+use crate::{assert_close, described, fit, settings, terms};
 
 const TEXTS: [&str; 4] = ["a a b z", "a z", "c b z", "b z"];
 const LABELS: [bool; 4] = [true, true, false, false];
@@ -60,9 +60,10 @@ fn filters_go_by_document_frequency() {
         ("max_terms = 2", "zb"),
     ];
     for (filter, expected) in cases {
-        let settings = toml::from_str(&format!("families = ['words:1']\n{filter}")).unwrap();
+        let settings =
+            toml::from_str(&format!("families = ['words:1']\nspell_rare_terms = true\n{filter}"))
+                .unwrap();
         let (featurizer, _) = fit(&settings, &TEXTS, &LABELS);
-        let terms: String = (0..featurizer.width()).map(|at| featurizer.describe(at).1).collect();
-        assert_eq!(terms, expected, "{filter}");
+        assert_eq!(terms(&featurizer).concat(), expected, "{filter}");
     }
 }

@@ -1,2 +1,1 @@
-mod fast;
 mod posts;

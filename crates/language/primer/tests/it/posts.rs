@@ -1,6 +1,8 @@
 use std::collections::HashSet;
 
 use bronca_fairness::Probe;
+use bronca_primer::ExtraPosts;
+use bronca_task::Task;
 use bronca_text::{fold, lists, tokenize};
 
 fn words(text: &str) -> String {
@@ -13,17 +15,29 @@ fn no_post_repeats_another_the_sample_or_the_probe() {
     let sample = sample.filter_map(|row| row.split('\t').nth(1));
     let probe = Probe::built_in();
     let mut seen: HashSet<String> = sample.chain(probe.texts()).map(words).collect();
-    for (text, _) in bronca_primer::posts() {
+    for text in &ExtraPosts::primer(&Task::default()).texts {
         assert!(seen.insert(words(text)), "{text}");
     }
 }
 
 #[test]
 fn no_post_names_a_group_as_only_the_probe_may() {
-    let primer: String = bronca_primer::posts().map(|(text, _)| words(text)).collect();
+    let texts = ExtraPosts::primer(&Task::default()).texts;
+    let primer: String = texts.iter().map(|text| words(text)).collect();
     for (_, row) in lists::pairs(include_str!("../../../../../data/groups/probe/terms.tsv")) {
         for term in row.split('\t').skip(1) {
             assert!(!primer.contains(&words(term)), "{term}");
         }
+    }
+}
+
+#[test]
+fn only_a_label_called_aggressive_is_taught() {
+    for posts_of in [ExtraPosts::primer, ExtraPosts::about_groups] {
+        assert!(posts_of(&Task::labels(["HS", "TR"]).unwrap()).texts.is_empty());
+        assert!(posts_of(&Task::classes(["aggressive", "sad"]).unwrap()).texts.is_empty());
+        let labels = posts_of(&Task::labels(["irony", "Aggressive"]).unwrap()).labels;
+        let counts = labels.counts(0..labels.len());
+        assert!(counts[0] == [0, 0] && counts[1].iter().all(|&count| count > 100), "{counts:?}");
     }
 }

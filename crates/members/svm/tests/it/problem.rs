@@ -1,4 +1,4 @@
-use bronca_svm::{ClassWeight, Settings, Svm};
+use bronca_svm::{ClassWeight, Plane, Settings};
 use bronca_table::SparseRows;
 use serde::Deserialize;
 
@@ -53,7 +53,7 @@ impl Problem {
         (0..self.labels.len() as u32).collect()
     }
 
-    pub fn objective(&self, settings: &Settings, features: &SparseRows, svm: &Svm) -> f64 {
+    pub fn objective(&self, settings: &Settings, features: &SparseRows, svm: &Plane) -> f64 {
         let squares = svm.weights.iter().chain([&svm.bias]).map(|&w| f64::from(w).powi(2));
         let mut objective = squares.sum::<f64>() / 2.0;
         for (row, &label) in features.iter().zip(&self.labels) {

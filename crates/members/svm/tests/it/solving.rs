@@ -1,47 +1,30 @@
-use bronca_svm::{LinearError, Settings, Svm, solve};
+use bronca_svm::{LinearError, Plane, Settings};
 use bronca_table::SparseRows;
 
 use crate::problem::{Problem, Scaling};
+use crate::solve;
 
 fn solve_all(
     settings: &Settings,
     rows: &[&[(u32, f32)]],
     labels: &[bool],
-) -> Result<Svm, LinearError> {
+) -> Result<Plane, LinearError> {
     let mut features = SparseRows::new(2);
     rows.iter().for_each(|row| features.push(row.iter().copied()));
     let all: Vec<usize> = (0..rows.len()).collect();
-    solve(settings, &features, labels, &all, &mut vec![0.0; rows.len()], 0)
+    solve(settings, &features, labels, &all)
 }
 
 #[test]
-fn the_objective_is_within_a_thousandth_of_scikit_learns_from_any_start() {
+fn the_objective_is_within_a_thousandth_of_scikit_learns() {
     let problem = Problem::load();
     let (labels, rows) = (&problem.labels, problem.rows());
-    let mut previous_solution = vec![f64::NAN; rows.len()];
     for case in &problem.cases {
         let features = problem.features(case.scaling);
-        for dual in [&mut vec![0.0; rows.len()], &mut previous_solution] {
-            let svm = solve(&case.settings, &features, labels, &rows, dual, 1).unwrap();
-            let ratio = problem.objective(&case.settings, &features, &svm) / case.objective;
-            assert!((0.99999..=1.001).contains(&ratio), "{case:?}: {ratio}");
-        }
+        let svm = solve(&case.settings, &features, labels, &rows).unwrap();
+        let ratio = problem.objective(&case.settings, &features, &svm) / case.objective;
+        assert!((0.99999..=1.001).contains(&ratio), "{case:?}: {ratio}");
     }
-}
-
-#[test]
-fn the_duals_that_come_back_make_the_weights() {
-    let problem = Problem::load();
-    let features = problem.features(Scaling::Unit);
-    let mut dual = vec![0.0; features.len()];
-    let svm =
-        solve(&Settings::default(), &features, &problem.labels, &problem.rows(), &mut dual, 1);
-    let mut rest = svm.unwrap().weights;
-    for ((row, &label), dual) in features.iter().zip(&problem.labels).zip(dual) {
-        let scale = if label { dual } else { -dual } as f32;
-        row.iter().for_each(|(column, value)| rest[column as usize] -= scale * value);
-    }
-    assert!(rest.iter().all(|weight| weight.abs() < 1e-4));
 }
 
 #[test]
@@ -49,13 +32,9 @@ fn rows_left_out_play_no_part() {
     let problem = Problem::load();
     let (features, rows) = (problem.features(Scaling::Unit), &problem.rows()[..300]);
     let mut labels = problem.labels.clone();
-    let mut dual = vec![0.0; labels.len()];
-    let plain =
-        solve(&Settings::default(), &features, &labels, rows, &mut dual.clone(), 1).unwrap();
+    let plain = solve(&Settings::default(), &features, &labels, rows).unwrap();
     labels[300..].fill(true);
-    dual[300..].fill(9.0);
-    assert_eq!(solve(&Settings::default(), &features, &labels, rows, &mut dual, 1).unwrap(), plain);
-    assert_eq!(dual[300..], [9.0; 100]);
+    assert_eq!(solve(&Settings::default(), &features, &labels, rows).unwrap(), plain);
 }
 
 #[test]

@@ -5,9 +5,11 @@ mod refusals;
 mod resuming;
 mod searching;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
-use bronca_search::{Corpus, Outcome, Search, TrialLog, TuningError};
+use bronca_search::{Outcome, Search, SearchError, TrialLog};
+use bronca_table::Stored;
+use bronca_task::{Failure, LabelledPosts, Labels, Observer};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Table;
@@ -49,17 +51,44 @@ fn section<T: DeserializeOwned + Default>(recipe: &Table, name: &str) -> T {
     recipe.get(name).map(|section| section.clone().try_into().unwrap()).unwrap_or_default()
 }
 
-fn with_corpus<T>(work: impl FnOnce(&Corpus) -> T) -> T {
+fn with_posts<T>(work: impl FnOnce(LabelledPosts) -> T) -> T {
     let (texts, labels) = columns(&POSTS[..ROWS]);
-    work(&Corpus { texts: &texts, labels: &labels, groups: &bronca_split::groups(&texts) })
+    let (labels, groups) = (&Labels::from_bools(&labels), &bronca_split::groups(&texts));
+    work(LabelledPosts { texts: &texts, labels, groups })
 }
 
-fn checked(recipe: &str) -> Result<Search, TuningError> {
+/// Keeps a checkpoint in memory, and may stop the search after so many trials.
+#[derive(Default)]
+struct Keeper {
+    log: Mutex<Option<bronca_table::Table>>,
+    stops_after: Option<u64>,
+}
+
+impl Observer for Keeper {
+    fn progress(&self, _: &str, done: u64, _: Option<u64>) -> Result<(), Failure> {
+        if self.stops_after == Some(done) { Err("stop".into()) } else { Ok(()) }
+    }
+
+    fn save(
+        &self,
+        _: &'static str,
+        state: &dyn Fn() -> Result<bronca_table::Table, Failure>,
+    ) -> Result<(), Failure> {
+        state().map(|state| *self.log.lock().unwrap() = Some(state))
+    }
+
+    fn saved(&self, _: &'static str) -> Option<bronca_table::Table> {
+        self.log.lock().unwrap().clone()
+    }
+}
+
+fn checked(recipe: &str) -> Result<Search, SearchError> {
     Ok(Search::new(&recipe.parse().unwrap())?.expect("the recipe searches"))
 }
 
-fn resume(recipe: &str, previous: Option<&TrialLog>) -> Result<Outcome, TuningError> {
-    with_corpus(|corpus| checked(recipe)?.run(corpus, SEED, previous, &mut |_| Ok(())))
+fn resume(recipe: &str, previous: Option<&TrialLog>) -> Result<Outcome, SearchError> {
+    let keeper = Keeper { log: previous.map(Stored::to_table).into(), stops_after: None };
+    with_posts(|posts| checked(recipe)?.run(posts, SEED, &keeper))
 }
 
 fn search(recipe: &str) -> Outcome {

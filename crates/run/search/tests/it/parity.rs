@@ -1,8 +1,9 @@
 //! Against the fixtures of scripts/fixtures/microtc_parity.py.
 
-use bronca_features::Featurizer;
+use bronca_features::{Featurizer, Settings};
 use bronca_search::from_microtc;
 use bronca_split::Fold;
+use bronca_task::Labels;
 use bronca_text::Normalizer;
 use serde::Deserialize;
 use serde_json::Value;
@@ -31,13 +32,15 @@ impl Fixture {
     fn check_weights(&self, recipe: &Table, texts: &[&str], labels: &[bool], fitted: usize) {
         let documents = Normalizer::new(section(recipe, "normalize")).unwrap().normalize_all(texts);
         let posts = Vec::from_iter(&documents);
-        let settings = section(recipe, "featurize");
+        let settings = Settings { spell_rare_terms: true, ..section(recipe, "featurize") };
+        let (labels, groups) = (Labels::from_bools(&labels[..fitted]), vec![0; fitted]);
         let (featurizer, _) =
-            Featurizer::fit(&settings, &posts[..fitted], &labels[..fitted]).unwrap();
+            Featurizer::fit(&settings, &posts[..fitted], &labels, &groups).unwrap();
+        let terms = Vec::from_iter(featurizer.terms().filter_map(|(_, term)| term));
         let features = featurizer.weigh(&featurizer.count(&posts));
         assert!(self.signatures.len() > fitted);
         for ((row, expected), text) in features.iter().zip(&self.signatures).zip(texts) {
-            let hashed = |(column, value)| value * hash(featurizer.describe(column as usize).1);
+            let hashed = |(column, value)| value * hash(terms[column as usize]);
             let found: f32 = row.iter().map(hashed).sum();
             let close = (found - expected).abs() <= 1e-5 * expected.max(1.0);
             assert!(close, "{found} != {expected} for {text:?} under {}", self.settings);

@@ -1,46 +1,45 @@
 //! The plain computation, with nothing shared, which every trial's score must equal.
 
-use bronca_features::Featurizer;
 use bronca_metrics::Confusion;
+use bronca_primer::ExtraPosts;
 use bronca_split::Fold;
+use bronca_svm::Sections;
+use bronca_task::{Labels, Unobserved};
 use bronca_text::Normalizer;
 use toml::{Table, Value};
 
-use crate::{SEED, SMALL_SEARCH, search, section, with_corpus};
+use crate::{SEED, SMALL_SEARCH, search, section, with_posts};
 
 /// Each row's prediction by a model trained from scratch on the rest of its fold.
 pub fn out_of_fold(recipe: &Table, texts: &[&str], labels: &[bool], folds: &[Fold]) -> Vec<bool> {
-    let normalizer = Normalizer::new(section(recipe, "normalize")).unwrap();
+    let sections = Sections {
+        normalize: section(recipe, "normalize"),
+        featurize: section(recipe, "featurize"),
+        balance: section(recipe, "balance"),
+        train: section(recipe, "train-svm"),
+    };
+    let normalizer = Normalizer::new(sections.normalize.clone()).unwrap();
     let documents = normalizer.normalize_all(texts);
-    let groups = bronca_split::groups(texts);
+    let (labels, groups) = (Labels::from_bools(labels), bronca_split::groups(texts));
+    let taught = &ExtraPosts::none(labels.task());
     let mut predicted = vec![false; texts.len()];
     for Fold { train, test } in folds {
         let posts = |rows: &[usize]| rows.iter().map(|&row| &documents[row]).collect::<Vec<_>>();
-        let (labels, groups): (Vec<_>, Vec<_>) =
-            train.iter().map(|&r| (labels[r], groups[r])).unzip();
-        let (featurizer, mut counts) =
-            Featurizer::fit(&section(recipe, "featurize"), &posts(train), &labels).unwrap();
-        let (balance, svm) = (section(recipe, "balance"), section(recipe, "train-svm"));
-        let added = bronca_resample::sparse(&balance, &featurizer.weigh(&counts), &labels, SEED);
-        let extra = bronca_primer::add_rows(&svm, &normalizer, &featurizer, &mut counts);
-        let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
-        let (svm, calibration) =
-            bronca_svm::fit(&svm, &weighed_for, &labels, &groups, &added.unwrap(), &extra, SEED)
-                .unwrap();
-        let features = featurizer.weigh(&featurizer.count(&posts(test)));
-        for (&row, features) in test.iter().zip(features.iter()) {
-            predicted[row] =
-                calibration.probability(svm.margin(features)) >= calibration.threshold();
-        }
+        let groups = Vec::from_iter(train.iter().map(|&row| groups[row]));
+        let rows = (&posts(train)[..], &labels.select(train), &groups[..]);
+        let (classifier, calibration) =
+            sections.fit(&normalizer, rows, taught, SEED, &Unobserved).unwrap();
+        let verdicts = calibration.scores(&classifier.margins(&posts(test))).verdicts;
+        test.iter().zip(verdicts).for_each(|(&row, verdict)| predicted[row] = verdict);
     }
     predicted
 }
 
 fn plain_score(recipe: &Table) -> f64 {
-    with_corpus(|corpus| {
-        let folds = bronca_split::folds(corpus.labels, corpus.groups, 3, SEED).unwrap();
-        let predicted = out_of_fold(recipe, corpus.texts, corpus.labels, &folds);
-        Confusion::of(corpus.labels, &predicted).f1()
+    with_posts(|posts| {
+        let folds = bronca_split::folds(posts.labels, posts.groups, 3, SEED).unwrap();
+        let (_, labels) = posts.labels.of_head(0);
+        Confusion::of(&labels, &out_of_fold(recipe, posts.texts, &labels, &folds)).f1()
     })
 }
 

@@ -1,19 +1,14 @@
-use bronca_search::{TrialLog, TuningError};
+use bronca_search::{SearchError, TrialLog};
 use bronca_table::Stored;
 
-use crate::{SEED, SMALL_SEARCH, checked, resume, search, small_search_with, with_corpus};
+use crate::{Keeper, SEED, SMALL_SEARCH, checked, resume, search, small_search_with, with_posts};
 
 /// The log as it was saved when the search was stopped after so many trials.
 fn interrupted(trials: usize) -> TrialLog {
-    let mut saved = None;
-    let observer = &mut |log: &TrialLog| {
-        saved = Some(log.to_table());
-        if log.trials().len() == trials { Err("stop".into()) } else { Ok(()) }
-    };
-    let run =
-        with_corpus(|corpus| checked(SMALL_SEARCH).unwrap().run(corpus, SEED, None, observer));
-    assert!(matches!(run, Err(TuningError::Observer(_))));
-    TrialLog::from_table(&saved.unwrap()).unwrap()
+    let keeper = Keeper { stops_after: Some(trials as u64), ..Keeper::default() };
+    let run = with_posts(|posts| checked(SMALL_SEARCH).unwrap().run(posts, SEED, &keeper));
+    assert!(matches!(run, Err(SearchError::Stopped(_))));
+    TrialLog::from_table(&keeper.log.into_inner().unwrap().unwrap()).unwrap()
 }
 
 #[test]
@@ -29,7 +24,7 @@ fn an_interrupted_search_resumes_to_the_same_result() {
 #[test]
 fn a_time_budget_only_cuts_the_order_short() {
     let (whole, cut) = (search(SMALL_SEARCH), search(&small_search_with("seconds = 1e-9")));
-    assert!(cut.out_of_time && !whole.out_of_time);
+    assert!(cut.log.out_of_time() && !whole.log.out_of_time());
     assert!(whole.log.trials().starts_with(cut.log.trials()));
     let resumed = resume(SMALL_SEARCH, Some(&cut.log)).unwrap();
     assert_eq!((resumed.resumed, resumed.log), (cut.log.trials().len(), whole.log));

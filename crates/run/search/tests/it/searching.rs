@@ -1,7 +1,8 @@
-use bronca_search::{Corpus, Phase};
+use bronca_search::Phase;
+use bronca_task::{LabelledPosts, Labels, Unobserved};
 use toml::Value;
 
-use crate::{SEED, SMALL_SEARCH, checked, search, small_search_with, with_corpus};
+use crate::{ROWS, SEED, SMALL_SEARCH, checked, search, small_search_with, with_posts};
 
 #[test]
 fn threads_do_not_change_the_result() {
@@ -40,6 +41,7 @@ fn the_static_variant_adds_every_family_at_the_end() {
     assert_eq!(fixed.recipe["featurize"]["families"], families.into());
     let (last, earlier) = fixed.log.trials().split_last().unwrap();
     assert_eq!((last.phase, &last.score), (Phase::Static, &Ok(fixed.score)));
+    assert_eq!(fixed.log.winner(), Some(last));
     assert_eq!(earlier.len(), without.log.trials().len());
 }
 
@@ -48,10 +50,10 @@ fn the_static_variant_adds_every_family_at_the_end() {
 fn random_labels_score_at_chance() {
     let recipe = "featurize = { weighting = 'entropy', mine_min_posts = 1 }\n\
                   search.space.featurize.families = [['insults:1'], ['characters:5']]";
-    let outcome = with_corpus(|corpus| {
-        let labels: Vec<bool> = (0..corpus.texts.len()).map(|row| row % 2 == 0).collect();
-        let corpus = Corpus { labels: &labels, ..*corpus };
-        checked(recipe).unwrap().run(&corpus, SEED, None, &mut |_| Ok(())).unwrap()
+    let outcome = with_posts(|posts| {
+        let labels = Labels::from_bools(&Vec::from_iter((0..ROWS).map(|row| row % 2 == 0)));
+        let posts = LabelledPosts { labels: &labels, ..posts };
+        checked(recipe).unwrap().run(posts, SEED, &Unobserved).unwrap()
     });
     // Calling every post aggressive would give 2/3.
     assert!(outcome.score < 0.67, "{}", outcome.score);

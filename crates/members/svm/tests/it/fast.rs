@@ -1,8 +1,10 @@
 //! The `fast` recipe, trained on the sample and on posts that only ever attack the groups.
 
 use bronca_fairness::Probe;
-use bronca_features::{Featurizer, LinearScorer};
-use bronca_svm::{Settings, fit};
+use bronca_primer::ExtraPosts;
+use bronca_recipe::Recipe;
+use bronca_svm::Sections;
+use bronca_task::{Labels, Unobserved};
 use bronca_text::Normalizer;
 
 fn biased_corpus() -> (Vec<String>, Vec<bool>) {
@@ -19,27 +21,18 @@ fn biased_corpus() -> (Vec<String>, Vec<bool>) {
 
 /// Whether each text is aggressive, to a model with the recipe's remedy or with none.
 fn decisions(has_remedy: bool, tested: &[&str]) -> Vec<bool> {
-    let recipe: toml::Table = include_str!("../../../../../recipes/fast.toml").parse().unwrap();
-    let normalizer = Normalizer::new(recipe["normalize"].clone().try_into().unwrap()).unwrap();
-    let featurize = recipe["featurize"].clone().try_into().unwrap();
-    let mut settings: Settings = recipe["train-svm"].clone().try_into().unwrap();
-    settings.counterexamples *= f64::from(has_remedy);
+    let mut fast = Sections::of(&Recipe::load("fast").unwrap()).unwrap();
+    fast.train.counterexamples *= f64::from(has_remedy);
+    let normalizer = Normalizer::new(fast.normalize.clone()).unwrap();
 
     let (texts, labels) = biased_corpus();
-    let posts = normalizer.normalize_all(&texts);
-    let (featurizer, mut counts) =
-        Featurizer::fit(&featurize, &Vec::from_iter(&posts), &labels).unwrap();
-    let extra = bronca_primer::add_rows(&settings, &normalizer, &featurizer, &mut counts);
-    let weighed_for = |rows: &[usize]| featurizer.reweigh(&counts, &labels, rows);
-    let groups: Vec<u32> = (0..labels.len() as u32).collect();
-    let (svm, calibration) =
-        fit(&settings, &weighed_for, &labels, &groups, &[], &extra, 1).unwrap();
-    let margins =
-        LinearScorer::new(normalizer, &featurizer, &svm.weights, svm.bias).margins(tested);
-    margins
-        .into_iter()
-        .map(|each| calibration.probability(each) >= calibration.threshold())
-        .collect()
+    let (posts, labels) = (normalizer.normalize_all(&texts), Labels::from_bools(&labels));
+    let (posts, groups) = (Vec::from_iter(&posts), Vec::from_iter(0..labels.len() as u32));
+    let taught = &ExtraPosts::none(labels.task());
+    let (classifier, calibration) =
+        fast.fit(&normalizer, (&posts, &labels, &groups), taught, 1, &Unobserved).unwrap();
+    let margins = classifier.margins(&Vec::from_iter(&normalizer.normalize_all(tested)));
+    calibration.scores(&margins).verdicts.into_iter().collect()
 }
 
 #[test]

@@ -11,13 +11,14 @@ use bronca_stage::{Seed, note};
 
 use crate::stamp;
 
-/// A step's output, with the stamp of all that went into it.
+/// A job's output, with the stamp of all that went into it.
+#[derive(Clone)]
 pub struct Made {
     pub path: PathBuf,
     stamp: String,
 }
 
-pub struct Step {
+pub struct Job {
     stage: &'static str,
     /// The recipe that it runs for, if it is not common to all.
     system: Option<String>,
@@ -35,7 +36,7 @@ enum Outputs {
     AlsoBeside(&'static str),
 }
 
-impl Step {
+impl Job {
     pub fn new(stage: &'static str) -> Self {
         let (arguments, causes, files) = Default::default();
         Self { stage, system: None, arguments, causes, files, outputs: Outputs::Out }
@@ -44,10 +45,6 @@ impl Step {
     /// The stage follows the recipe in `file`, of which `settings` concern it.
     pub fn recipe(self, file: &Path, settings: String) -> Self {
         self.path(Some("--recipe"), file).cause(settings)
-    }
-
-    pub fn stage(&self) -> &'static str {
-        self.stage
     }
 
     pub fn of_system(self, name: &str) -> Self {
@@ -76,10 +73,10 @@ impl Step {
     }
 
     pub fn files<'a>(self, flag: &str, paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        paths.into_iter().fold(self, |step, path| step.file(Some(flag), path))
+        paths.into_iter().fold(self, |job, path| job.file(Some(flag), path))
     }
 
-    /// An earlier step's output is an argument of this one.
+    /// An earlier job's output is an argument of this one.
     pub fn after(self, flag: Option<&str>, earlier: &Made) -> Self {
         self.path(flag, &earlier.path).depends_on(earlier)
     }
@@ -140,8 +137,8 @@ impl Runner {
         self.idle
     }
 
-    pub fn run(&mut self, step: Step, out: &Path) -> Result<Made> {
-        for file in &step.files {
+    pub fn run(&mut self, job: Job, out: &Path) -> Result<Made> {
+        for file in &job.files {
             // A pipe would be used up by its checksum.
             ensure!(
                 file.is_file() || file.is_dir(),
@@ -149,21 +146,21 @@ impl Runner {
                 file.display()
             );
         }
-        let binary = self.binaries.join(step.stage);
+        let binary = self.binaries.join(job.stage);
         let (code, libraries) = (stamp::of_code(&binary)?, stamp::of_path(&self.lock_file)?);
-        let causes = (code, libraries, stamp::of_paths(&step.files)?, &step.causes);
+        let causes = (code, libraries, stamp::of_paths(&job.files)?, &job.causes);
         let stamp = checksum(format!("{causes:?}").as_bytes());
 
         // The record covers the outputs too, so that one deleted or edited is made again.
-        let record = || stamp::of_paths(&step.outputs(out)).map(|made| format!("{stamp} {made}\n"));
-        let record_file = self.stamps.join(step.name().replace(' ', "."));
+        let record = || stamp::of_paths(&job.outputs(out)).map(|made| format!("{stamp} {made}\n"));
+        let record_file = self.stamps.join(job.name().replace(' ', "."));
         let recorded = fs::read_to_string(&record_file).ok();
         if recorded.is_none() || recorded != record().ok() {
             self.idle = false;
-            note(format!("== {}", step.name()));
+            note(format!("== {}", job.name()));
             let threads = rayon::current_num_threads().to_string();
             let status = Command::new(&binary)
-                .args(&step.arguments)
+                .args(&job.arguments)
                 .args(["--threads", &threads, "--out"])
                 .arg(out)
                 .status()
@@ -172,7 +169,7 @@ impl Runner {
                 Some(0) => write_file(&record_file, record()?.as_bytes())?,
                 // The stage has said what is wrong.
                 Some(code) => std::process::exit(code),
-                None => bail!("{} was stopped by {status}", step.stage),
+                None => bail!("{} was stopped by {status}", job.stage),
             }
         }
         Ok(Made { path: out.to_owned(), stamp })

@@ -1,0 +1,143 @@
+//! From normalised posts to an SVM. The stage, the pipeline and the search all come through here.
+
+use bronca_artifact::Origin;
+use bronca_calibration::Calibration;
+use bronca_features::Featurizer;
+use bronca_primer::ExtraPosts;
+use bronca_recipe::{Recipe, RecipeError};
+use bronca_resample::{Method, Synthetic};
+use bronca_table::SparseRows;
+use bronca_task::{Labels, Margins, Observer};
+use bronca_text::{Document, Normalizer};
+
+use crate::{LinearError, Problem, Settings, Svm};
+
+/// The settings of the stages that lead to an SVM.
+pub struct Sections {
+    pub normalize: bronca_text::Settings,
+    pub featurize: bronca_features::Settings,
+    pub balance: bronca_resample::Settings,
+    pub train: Settings,
+}
+
+/// Goes from normalised posts to margins.
+pub struct LinearClassifier {
+    pub featurizer: Featurizer,
+    pub svm: Svm,
+}
+
+/// What `featurize` and `balance` make of the training rows.
+pub struct Counted<'a> {
+    pub normalizer: &'a Normalizer,
+    pub featurizer: Featurizer,
+    /// Unweighted, so that each fold can weigh them anew. The taught posts' rows come last.
+    pub counts: SparseRows,
+    pub labels: &'a Labels,
+    pub groups: &'a [u32],
+    pub synthetic: &'a [Synthetic],
+    /// Posts that a teacher scored. They shape the vocabulary, and are never held out.
+    pub taught: &'a ExtraPosts,
+}
+
+impl Sections {
+    pub fn of(recipe: &Recipe) -> Result<Self, RecipeError> {
+        Ok(Self {
+            normalize: recipe.section("normalize")?,
+            featurize: recipe.section("featurize")?,
+            balance: recipe.section("balance")?,
+            train: recipe.section("train-svm")?,
+        })
+    }
+
+    pub fn record(&self, origin: Origin) -> Origin {
+        origin
+            .with_settings("normalize", &self.normalize)
+            .with_settings("featurize", &self.featurize)
+            .with_settings("balance", &self.balance)
+            .with_settings("train-svm", &self.train)
+    }
+
+    /// Featurizes, balances and trains.
+    pub fn fit(
+        &self,
+        normalizer: &Normalizer,
+        (posts, labels, groups): (&[&Document], &Labels, &[u32]),
+        taught: &ExtraPosts,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<(LinearClassifier, Calibration), LinearError> {
+        let taught_posts = normalize(normalizer, taught);
+        let all_posts = Vec::from_iter(posts.iter().copied().chain(&taught_posts));
+        let first_free = groups.iter().max().map_or(0, |last| last + 1);
+        let taught_groups = bronca_split::groups(&taught.texts).into_iter();
+        let all_groups = groups.iter().copied().chain(taught_groups.map(|it| first_free + it));
+        let (all_labels, all_groups) = (joined(labels, taught), Vec::from_iter(all_groups));
+        let (featurizer, counts) =
+            Featurizer::fit(&self.featurize, &all_posts, &all_labels, &all_groups)?;
+
+        let synthetic = match self.balance.method {
+            Method::None => Vec::new(),
+            _ => {
+                let real = featurizer.weigh(&counts.select(&Vec::from_iter(0..posts.len())));
+                bronca_resample::sparse(&self.balance, &real, labels, seed)?
+            }
+        };
+        let synthetic = &synthetic;
+        let counted = Counted { normalizer, featurizer, counts, labels, groups, synthetic, taught };
+        counted.train(&self.train, seed, observer)
+    }
+}
+
+impl Counted<'_> {
+    pub fn train(
+        self,
+        settings: &Settings,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<(LinearClassifier, Calibration), LinearError> {
+        let Self { normalizer, featurizer, mut counts, labels, groups, synthetic, taught } = self;
+        let (all_labels, taught_rows) = (joined(labels, taught), labels.len()..counts.len());
+
+        // These add no term, and move no term's weight.
+        let mut built_in = ExtraPosts::none(labels.task());
+        if settings.counterexamples > 0.0 {
+            built_in.add(ExtraPosts::about_groups(labels.task()), settings.counterexamples);
+        }
+        if settings.primer > 0.0 {
+            built_in.add(ExtraPosts::primer(labels.task()), settings.primer);
+        }
+        counts.append(featurizer.count(&Vec::from_iter(&normalize(normalizer, &built_in))));
+
+        let weighed_for = |rows: &[usize]| {
+            let rows = Vec::from_iter(rows.iter().copied().chain(taught_rows.clone()));
+            featurizer.reweigh(&counts, &all_labels, &rows)
+        };
+        let problem = Problem {
+            weighed_for: &weighed_for,
+            labels,
+            groups,
+            synthetic,
+            extra: &joined(&taught.labels, &built_in),
+            extra_weights: &[taught.weights.as_slice(), &built_in.weights].concat(),
+        };
+        let (svm, calibration) = crate::fit(settings, &problem, seed, observer)?;
+        Ok((LinearClassifier { featurizer, svm }, calibration))
+    }
+}
+
+impl LinearClassifier {
+    pub fn margins(&self, posts: &[&Document]) -> Margins {
+        let features = self.featurizer.weigh(&self.featurizer.count(posts));
+        self.svm.margins(&features, &Vec::from_iter(0..posts.len()))
+    }
+}
+
+fn normalize(normalizer: &Normalizer, posts: &ExtraPosts) -> Vec<Document> {
+    normalizer.normalize_all(&Vec::from_iter(posts.texts.iter().map(String::as_str)))
+}
+
+fn joined(labels: &Labels, extra: &ExtraPosts) -> Labels {
+    let mut all = labels.clone();
+    all.append(&extra.labels);
+    all
+}

@@ -1,0 +1,42 @@
+use std::path::Path;
+
+use bronca_artifact::{ModelFolder, Owner};
+use bronca_calibration::Calibration;
+use bronca_device::DeviceChoice;
+use bronca_member::{Kind, Trained};
+use bronca_task::Failure;
+use ndarray::Array2;
+
+use crate::ModelError;
+
+/// Every kind of classifier.
+pub const KINDS: &[Kind] = &[bronca_svm::KIND, bronca_rnn::KIND, bronca_encoder::KIND];
+
+/// Reads a model's folder. Its `labels` are those of its held-out posts.
+pub fn open_trained(path: &Path) -> Result<Trained, ModelError> {
+    let folder = ModelFolder::open(path)?;
+    let damaged = |reason: &str| folder.manifest().damaged(reason);
+    let calibration: Calibration = folder.load(Owner::Model)?;
+    let shape = (folder.members().len(), calibration.task().width());
+    let weights = Array2::from_shape_vec(shape, folder.weights().concat()).ok();
+    let weights = weights
+        .filter(|_| *calibration.task() == folder.origin().task)
+        .ok_or_else(|| damaged("its heads differ from its calibration's"))?;
+
+    let mut members = Vec::new();
+    for (index, name) in folder.members().iter().enumerate() {
+        let kind = KINDS.iter().find(|kind| kind.name == name);
+        let kind = kind.ok_or_else(|| damaged("it has a member of an unknown kind"))?;
+        members.push((kind.open)(&folder, Owner::Member(index))?);
+    }
+    let (labels, origin) = (calibration.labels().clone(), folder.origin().clone());
+    Ok(Trained { members, weights, calibration, labels, origin })
+}
+
+/// A card that was asked for has to be there, even if no member would use it.
+pub fn require_device(choice: DeviceChoice) -> Result<(), Failure> {
+    if choice == DeviceChoice::Cuda {
+        bronca_rnn::Device::select(choice)?;
+    }
+    Ok(())
+}
