@@ -27,6 +27,15 @@ fn give_one_head(description: &mut Value) -> Option<()> {
         }
         "calibration" => json!({"task": Task::default(), "curves": [header]}),
         "svm" => json!({"task": Task::default(), "biases": [header["bias"]]}),
+        "normalizer" => {
+            // Only the papers' recipes had microTC's tokens, or lemmas without stop words.
+            let (mut header, settings) = (header.clone(), header.get("settings")?.as_object()?);
+            let is_on = |key: &str| settings.get(key) == Some(&json!(true));
+            let is_a_papers = settings.get("tokenizer")? == "microtc"
+                || (is_on("lemmatize") && is_on("drop_stop_words"));
+            header["settings"]["keep_tweets_whole"] = json!(is_a_papers);
+            header
+        }
         "tokenizer" => json!({"emoji_names": {}}),
         "network" => {
             let mut architecture = header.as_object()?.clone();

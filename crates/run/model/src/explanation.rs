@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use bronca_calibration::Curve;
 use bronca_task::Margins;
+use bronca_text::is_blank;
 use ndarray::Axis;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::worst::WorstPlace;
 use crate::{Model, ModelError};
 
-/// A post of more words is explained in this many stretches, which keeps the work linear.
+/// A passage of more words is explained in this many stretches, which keeps the work linear.
 const MOST_STRETCHES: usize = 128;
 const MOST_SPANS: usize = 8;
 /// Spans that weigh less than this share of the strongest are left out.
@@ -40,29 +41,67 @@ impl Span {
     }
 }
 
+/// A passage to explain, once for all the heads whose worst it is.
+struct Subject {
+    post: usize,
+    bytes: Range<usize>,
+    heads: Vec<usize>,
+}
+
 impl Model {
+    /// Each head's spans lie in the passage that gave it its score.
     pub fn explain(&self, texts: &[&str]) -> Result<Vec<Explanation>, ModelError> {
         let mut explanations = Vec::with_capacity(texts.len());
         for texts in texts.chunks(BATCH_POSTS) {
-            let stretches: Vec<_> = texts.par_iter().map(|text| self.stretches(text)).collect();
-            let shortened = texts.iter().zip(&stretches).flat_map(|(text, stretches)| {
-                stretches.iter().map(|cut| [&text[..cut.start], &text[cut.end..]].join(" "))
-            });
-            let (without, wholes) = (self.margins_in_batches(shortened)?, self.margins(texts)?);
-            let mut first = 0;
-            for (post, stretches) in stretches.iter().enumerate() {
-                let spans = |(head, curve): (usize, &Curve)| {
-                    let fall = |at: usize| wholes[(post, head)] - without[(first + at, head)];
-                    let weights =
-                        (0..stretches.len()).map(|at| curve.slope() * f64::from(fall(at)));
-                    strongest(texts[post], stretches.iter().zip(weights).collect())
-                };
-                explanations
-                    .push(self.calibration.curves().iter().enumerate().map(spans).collect());
-                first += stretches.len();
-            }
+            explanations.extend(self.explain_batch(texts)?);
         }
         Ok(explanations)
+    }
+
+    fn explain_batch(&self, texts: &[&str]) -> Result<Vec<Explanation>, ModelError> {
+        let subjects = self.subjects(texts)?;
+        let passage = |it: &Subject| &texts[it.post][it.bytes.clone()];
+        let passages = Vec::from_iter(subjects.iter().map(passage));
+        let stretches: Vec<_> = passages.par_iter().map(|text| self.stretches(text)).collect();
+        let shortened = passages.iter().zip(&stretches).flat_map(|(text, stretches)| {
+            stretches.iter().map(|cut| [&text[..cut.start], &text[cut.end..]].join(" "))
+        });
+        let (without, wholes) = (self.margins_in_batches(shortened)?, self.margins(&passages)?);
+
+        let mut explanations = vec![vec![Vec::new(); self.task().width()]; texts.len()];
+        let mut first = 0;
+        for ((subject, stretches), whole) in subjects.iter().zip(stretches).zip(wholes.rows()) {
+            let Subject { post, bytes, heads } = subject;
+            for &head in heads {
+                let slope = self.calibration.curves()[head].slope();
+                let weighed = stretches.iter().enumerate().map(|(at, cut)| {
+                    let fall = f64::from(whole[head] - without[(first + at, head)]);
+                    (bytes.start + cut.start..bytes.start + cut.end, slope * fall)
+                });
+                explanations[*post][head] = strongest(texts[*post], weighed.collect());
+            }
+            first += stretches.len();
+        }
+        Ok(explanations)
+    }
+
+    fn subjects(&self, texts: &[&str]) -> Result<Vec<Subject>, ModelError> {
+        let whole = |text: &&str| vec![0..text.len(); self.task().width()];
+        let mut places = Vec::from_iter(texts.iter().map(whole));
+        for WorstPlace { post, heads, bytes } in self.find_worst(texts)?.places {
+            places[post][heads].fill(bytes);
+        }
+        let mut subjects: Vec<Subject> = Vec::new();
+        for (post, places) in places.into_iter().enumerate().filter(|it| !is_blank(texts[it.0])) {
+            let first = subjects.len();
+            for (head, bytes) in places.into_iter().enumerate() {
+                match subjects[first..].iter_mut().find(|known| known.bytes == bytes) {
+                    Some(known) => known.heads.push(head),
+                    None => subjects.push(Subject { post, bytes, heads: vec![head] }),
+                }
+            }
+        }
+        Ok(subjects)
     }
 
     /// The words as the model reads them. Tokens that come from one piece of text share a stretch.
@@ -97,10 +136,10 @@ impl Model {
     }
 }
 
-fn strongest(text: &str, mut weighed: Vec<(&Range<usize>, f64)>) -> Vec<Span> {
+fn strongest(text: &str, mut weighed: Vec<(Range<usize>, f64)>) -> Vec<Span> {
     weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
     weighed.truncate(MOST_SPANS);
     let least = weighed.first().map_or(0.0, |top| top.1 * LEAST_SHARE);
     weighed.retain(|&(_, weight)| weight > least.max(0.0));
-    weighed.into_iter().map(|(bytes, weight)| Span::new(text, bytes, weight)).collect()
+    weighed.into_iter().map(|(bytes, weight)| Span::new(text, &bytes, weight)).collect()
 }

@@ -17,6 +17,9 @@ mod adjustments;
 mod explanation;
 mod flags;
 mod kinds;
+mod passages;
+mod severity;
+mod worst;
 
 use std::path::Path;
 
@@ -25,7 +28,10 @@ use bronca_calibration::{Calibration, CalibrationError, Curve};
 use bronca_device::DeviceChoice;
 use bronca_member::{SAMPLE_CAVEAT, Scorer, Trained};
 use bronca_task::{Failure, Margins, Observer, Scores, Task, TaskError};
-use ndarray::Array2;
+use bronca_text::is_blank;
+use ndarray::{Array2, Axis};
+
+use severity::{SMALL_TALK, Severity};
 
 pub use adjustments::{Adjustments, ForHeads};
 pub use explanation::{Explanation, Span};
@@ -58,6 +64,7 @@ pub struct Model {
     /// A row for each member and a column for each head.
     weights: Array2<f32>,
     calibration: Calibration,
+    severity: Severity,
     caveat: Option<&'static str>,
 }
 
@@ -79,18 +86,39 @@ impl Model {
         let Trained { members, weights, calibration, origin, .. } = trained;
         let members = members.into_iter().map(|member| member.into_scorer(device, observer));
         let caveat = origin.sample.then_some(SAMPLE_CAVEAT);
-        Ok(Self { members: members.collect::<Result<_, _>>()?, weights, calibration, caveat })
+        let (members, severity) = (members.collect::<Result<_, _>>()?, Severity::new(&calibration));
+        let mut model = Self { members, weights, calibration, severity, caveat };
+        if model.task().is_classes() {
+            model.severity.calm_class = model.class_of_small_talk()?;
+        }
+        Ok(model)
+    }
+
+    fn class_of_small_talk(&self) -> Result<Option<usize>, ModelError> {
+        let scores = self.calibration.scores(&self.margins(&SMALL_TALK)?);
+        let totals = scores.probabilities.sum_axis(Axis(0));
+        Ok((0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b])))
     }
 
     pub fn task(&self) -> &Task {
         self.calibration.task()
     }
 
-    /// No text's scores depend on the others.
+    /// Each post has the scores of its worst passage. No post's scores depend on the others.
     pub fn score(&self, texts: &[&str]) -> Result<Scores, ModelError> {
-        Ok(self.calibration.scores(&self.margins(texts)?))
+        let mut scores = self.calibration.scores(&self.find_worst(texts)?.margins);
+        // What a classifier makes of nothing is an accident of its training.
+        for post in (0..texts.len()).filter(|&post| is_blank(texts[post])) {
+            for head in 0..self.task().width() {
+                let holds = self.severity.calm_class == Some(head);
+                scores.probabilities[(post, head)] = f64::from(holds);
+                scores.verdicts[(post, head)] = holds;
+            }
+        }
+        Ok(scores)
     }
 
+    /// Of each text as a whole, as far as the members read in one pass.
     fn margins(&self, texts: &[&str]) -> Result<Margins, ModelError> {
         let mut sums = Margins::zeros((texts.len(), self.task().width()));
         for (member, weights) in self.members.iter().zip(self.weights.rows()) {

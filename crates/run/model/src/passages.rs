@@ -182,7 +182,8 @@ pub fn halves(text: &str, bytes: &Range<usize>) -> Option<[Range<usize>; 2]> {
     let part = &text[bytes.clone()];
     let (last, _) = part.char_indices().next_back().filter(|&(last, _)| last > 0)?;
     let second = part.ceil_char_boundary(1);
-    let tenths = |tenths: usize| part.floor_char_boundary(part.len() * tenths / 10).clamp(second, last);
+    let tenths =
+        |tenths: usize| part.floor_char_boundary(part.len() * tenths / 10).clamp(second, last);
     let end = tenths(6) + part[tenths(6)..tenths(8)].find(' ').unwrap_or(0);
     let space = part[tenths(2)..tenths(4)].rfind(' ');
     let start = space.map_or(tenths(4), |space| tenths(2) + space + 1);

@@ -79,7 +79,12 @@ impl Model {
         self.severity.calm_class.map_or(Vec::new(), |calm| is_not(calm).to_vec())
     }
 
-    fn suspect<'t>(&self, post: usize, text: &'t str, whole: ArrayView1<f32>) -> Option<Suspect<'t>> {
+    fn suspect<'t>(
+        &self,
+        post: usize,
+        text: &'t str,
+        whole: ArrayView1<f32>,
+    ) -> Option<Suspect<'t>> {
         let excess = self.severity.excess(0..whole.len(), whole);
         let is_read = self.coverage(text) != Coverage::Start;
         let spaces = text.bytes().filter(|&byte| byte <= b' ').count();
@@ -105,16 +110,21 @@ impl Model {
 
     fn search(&self, suspects: &[Suspect]) -> Result<Worst, ModelError> {
         let mut worst = vec![vec![None; self.severity.concerns().count()]; suspects.len()];
-        let stretches = suspects.iter().enumerate().flat_map(|(suspect, Suspect { layout, .. })| {
-            (0..layout.stretches()).map(move |stretch| (suspect, stretch))
-        });
+        let stretches =
+            suspects.iter().enumerate().flat_map(|(suspect, Suspect { layout, .. })| {
+                (0..layout.stretches()).map(move |stretch| (suspect, stretch))
+            });
         for batch in Vec::from_iter(stretches).chunks(BATCH) {
-            let parts = batch.par_iter().map(|&(suspect, stretch)| self.parts(&suspects[suspect], stretch));
+            let parts =
+                batch.par_iter().map(|&(suspect, stretch)| self.parts(&suspects[suspect], stretch));
             let excesses = self.weigh(suspects, batch, parts.collect(), &mut worst)?;
             let passages = batch.par_iter().zip(excesses).map(|(&(suspect, stretch), excess)| {
                 let suspect = &suspects[suspect];
-                let mut passages = suspect.layout.passages(stretch, suspect.excess.unwrap_or(excess));
-                passages.retain(|it| self.coverage(&suspect.text[it.bytes.clone()]) != Coverage::Nothing);
+                let mut passages =
+                    suspect.layout.passages(stretch, suspect.excess.unwrap_or(excess));
+                passages.retain(|it| {
+                    self.coverage(&suspect.text[it.bytes.clone()]) != Coverage::Nothing
+                });
                 passages
             });
             self.weigh(suspects, batch, passages.collect(), &mut worst)?;
