@@ -90,7 +90,7 @@ pub fn run(mut args: Args) -> Result<()> {
         summarize =
             summarize.path(None, &folder).cause(plan.recipe.name().into()).depends_on(&scores);
     }
-    runner.run(summarize.writes_only(&bronca_stage_summarize::RESULT_FILES), &args.out)?;
+    runner.run(summarize.writes_only(&bronca_report::RESULT_FILES), &args.out)?;
 
     if runner.is_idle() {
         note(format!("{} is up to date; its results are in report.html", args.out.display()));
