@@ -1,14 +1,19 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use bronca_artifact::{Labelled, Origin, Split};
-use bronca_pipeline::{Classifier, Plan, Trained};
-use bronca_report::{Evaluation, System};
-use bronca_stage::note;
-use bronca_stage_ingest::TestRows;
-use bronca_stage_summarize::{ResultsFolder, evidence};
+use anyhow::{Context, Result, ensure};
+use bronca_artifact::{Labelled, Split};
+use bronca_member::Trained;
+use bronca_pipeline::Plan;
+use bronca_report::{
+    Evaluation, Gathering, RESULT_FILES, ReportError, ResultsFolder, Row, Run, System,
+};
+use bronca_search::Outcome;
+use bronca_stage::{Console, TestRows, note, print, protect_inputs};
+use bronca_task::Scores;
 
 use crate::fitting::{FitFlags, Materials};
+
+const DEFAULT_FOLDS: usize = 10;
 
 /// Compares recipes on the same folds or test file: results.parquet, predictions.parquet and report.html
 #[derive(clap::Args)]
@@ -22,9 +27,10 @@ pub struct Args {
     #[command(flatten)]
     flags: FitFlags,
 
-    /// Cross-validates on this many stratified folds, with duplicates kept together
-    #[arg(long, value_name = "K", default_value_t = 10, conflicts_with_all = ["test", "hold_out"])]
-    folds: usize,
+    /// Cross-validates on this many stratified folds, with duplicates kept together and any test
+    /// rows left out [default: the corpus's own test rows if it has any, and otherwise 10]
+    #[arg(long, value_name = "K", conflicts_with_all = ["test", "hold_out"])]
+    folds: Option<usize>,
 
     #[command(flatten)]
     tests: TestRows,
@@ -42,35 +48,42 @@ struct Round {
 
 pub fn run(Args { recipes, flags, folds, tests, out }: Args) -> Result<()> {
     let plans = flags.plans(&recipes)?;
-    let results = ResultsFolder::claim(&out, &Vec::from_iter(flags.paths().chain(tests.paths())))?;
+    for name in RESULT_FILES {
+        protect_inputs(&out.join(name), flags.paths().chain(tests.paths()))?;
+    }
+    let results = ResultsFolder::claim(&out)?;
     let materials = flags.read("evaluate", &plans, &tests)?;
     let (corpus, origin) = (&materials.corpus, &materials.origin);
 
-    let train = corpus.roles.labelled(Split::Train);
-    let (tested, rounds, split) = if tests.is_given() {
-        let tested = corpus.roles.labelled(Split::Test);
-        let split = evidence::held_out(&corpus.roles);
-        let test = (0..tested.rows.len()).collect();
-        (tested, vec![Round { train, test }], split)
-    } else {
-        let rounds = bronca_split::folds(&train.labels, &train.groups, folds, flags.seed.value)
-            .with_context(|| format!("cannot split {} into --folds {folds}", materials.name))?;
-        let rounds = rounds
-            .into_iter()
-            .map(|fold| Round { train: train.subset(&fold.train), test: fold.test });
-        let rounds = rounds.collect();
-        (train, rounds, format!("{folds}-fold cross-validation"))
+    let [train, test] = [Split::Train, Split::Test].map(|split| corpus.roles.labelled(split));
+    let has_tests = tests.is_given() || !test.rows.is_empty();
+    let folds = folds.or((!has_tests).then_some(DEFAULT_FOLDS));
+    let (rounds, tested) = match folds {
+        Some(folds) => {
+            let rounds = cross_validation(&train, folds, flags.seed.value)
+                .with_context(|| format!("cannot split {} into --folds {folds}", materials.name))?;
+            (rounds, train)
+        }
+        None => (vec![Round { train, test: (0..test.rows.len()).collect() }], test),
     };
+    ensure!(!tested.rows.is_empty(), ReportError::NoRows);
 
-    let mut rows = evidence::rows(corpus, &tested);
-    if rounds.len() > 1 {
+    let mut rows = Row::all(&tested, &corpus.ids, &corpus.texts);
+    if folds.is_some() {
         for (fold, round) in (1..).zip(&rounds) {
             round.test.iter().for_each(|&position| rows[position].fold = Some(fold));
         }
     }
     let systems = plans.iter().map(|plan| try_out(plan, &materials, &tested, &rounds, &out));
     let systems = systems.collect::<Result<_>>()?;
-    results.write(&Evaluation { rows, systems, run: evidence::run(origin, split) }, origin)
+    let run = Run::new(origin, corpus.header.to_string(), &corpus.roles, folds);
+    let evaluation = Evaluation { rows, labels: tested.labels, systems, run };
+    print(results.write(&evaluation, origin, &Console::default())?)
+}
+
+fn cross_validation(rows: &Labelled, folds: usize, seed: u64) -> Result<Vec<Round>> {
+    let folds = bronca_split::folds(&rows.labels, &rows.groups, folds, seed)?.into_iter();
+    Ok(folds.map(|fold| Round { train: rows.subset(&fold.train), test: fold.test }).collect())
 }
 
 fn try_out(
@@ -80,52 +93,25 @@ fn try_out(
     rounds: &[Round],
     out: &Path,
 ) -> Result<System> {
-    let name = plan.recipe.name();
-    let mut origin = plan.add_to(Origin::default());
-    if let Some(search) = plan.recipe.sections().get("search") {
-        origin = origin.with_settings("search", search);
-    }
-    let mut system = System {
-        name: name.to_owned(),
-        recipe: evidence::recipe(&origin)?,
-        probabilities: vec![0.0; tested.rows.len()],
-        decisions: vec![false; tested.rows.len()],
-        ..System::default()
-    };
-
-    let mut fairness = evidence::Fairness::default();
+    let (name, corpus) = (plan.recipe.name(), &materials.corpus);
+    let own_tests = corpus.texts_of(&Vec::from_iter(corpus.roles.rows(Split::Test)));
+    let mut gathering = Gathering::default();
+    let mut scores = Scores::blank(tested.labels.task(), tested.rows.len());
     for (number, round) in (1..).zip(rounds) {
         note(format!("{name}: fit {number} of {}", rounds.len()));
-        let texts = materials.corpus.texts_of(&tested.subset(&round.test).rows);
+        let texts = corpus.texts_of(&tested.subset(&round.test).rows);
+        let unseen = [&texts[..], &own_tests].concat();
         let in_progress = out.join(format!("{name}.fold-{number}"));
-        let model = materials.fit(plan, &round.train, &texts, &in_progress, |trained| {
-            if number == 1 {
-                add_evidence(&mut system, &trained);
+        let test = |mut trained: Trained, search: Option<Outcome>, console: &Console| {
+            let log = search.map(|outcome| outcome.log);
+            // A model records only the winner, and the page has to say how to repeat the run.
+            if let Some(section) = plan.recipe.sections().get("search") {
+                trained.origin = trained.origin.with_settings("search", section);
             }
-            Ok(trained.into_model(&materials.device)?)
-        })?;
-        for (&position, probability) in round.test.iter().zip(model.probabilities(&texts)?) {
-            system.probabilities[position] = probability;
-            system.decisions[position] = probability >= model.threshold();
-        }
-        fairness.ask(&model)?;
+            Ok(gathering.add(trained, log.as_ref(), materials.device, console)?.score(&texts)?)
+        };
+        let answers = materials.fit(plan, &round.train, &unseen, &in_progress, test)?;
+        scores.set_rows(round.test.iter().copied(), &answers);
     }
-    system.fairness = fairness.rates();
-    Ok(system)
-}
-
-fn add_evidence(system: &mut System, trained: &Trained) {
-    // Last to first, so that of each kind the first member's stays.
-    for member in trained.members.iter().rev() {
-        match &member.classifier {
-            Classifier::Svm { featurizer, svm } => {
-                system.features = evidence::features(featurizer, svm)
-            }
-            Classifier::Rnn { log, .. } => system.epochs = evidence::epochs(log),
-            Classifier::Encoder { .. } => {}
-        }
-    }
-    if let Some(search) = &trained.search {
-        system.trials = evidence::trials(&search.log);
-    }
+    Ok(gathering.into_system(name, scores)?)
 }

@@ -20,7 +20,7 @@ pub fn render(report: &Report) -> PolarsResult<String> {
     notes.extend(report.has_published().then(|| wording::PUBLISHED_CAVEAT.into()));
     notes.extend(wording::caveats(report));
 
-    let scope = format!("{}\n{}", report.evaluation.run.source, wording::scope(report));
+    let scope = format!("{}\n{}", wording::source(report), wording::scope(report));
     let mut paragraphs = vec![scope, table(None)?, notes.join("\n")];
     for head in report.parts() {
         paragraphs.push(format!("{}\n{}", wording::head_scope(report, head), table(Some(head))?));

@@ -10,8 +10,8 @@ const SAMPLE_CAVEAT: &str = "These scores come from the built-in sample, which i
 pub const PUBLISHED_CAVEAT: &str = "Published figures come from another test set, MEX-A3T's own. \
     They give context and do not rank against ours.";
 pub const FAIRNESS_CAVEAT: &str = "The sentences about groups are model-written templates. Many \
-    false alarms on them show a bias; few do not show fairness, least of all in `fast`, the \
-    encoder and systems built on those, which train on sibling templates.";
+    false alarms on them show a bias; few do not show fairness, least of all for the recipes \
+    \"fast\" and \"encoder\" and those built on them, which train on sibling templates.";
 const MISSING: &str = "–";
 
 /// What a reader must know before trusting any score in this report.
@@ -41,6 +41,13 @@ fn cut_search(System { name, searches, .. }: &System) -> Option<String> {
         "The time budget cut the search of {name} short{folds}: more time, or a faster machine, \
          may find another winner."
     ))
+}
+
+pub fn source(report: &Report) -> String {
+    match report.evaluation.run.source.as_str() {
+        "" => "The corpus does not record the files that it came from.".into(),
+        source => format!("Posts (and labels) from {source}"),
+    }
 }
 
 pub fn scope(report: &Report) -> String {

@@ -1,21 +1,19 @@
 //! The summarize stage: systems' scores become result tables and a report.
 
-pub mod evidence;
-mod results_folder;
+mod scores;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use bronca_artifact::{Artifact, CORPUS, MemberKind, ModelFolder, Owner, Split};
-use bronca_input::{Labels, PostReader, ReadOptions};
-use bronca_model::{DeviceChoice, Model};
-use bronca_report::{Evaluation, Row, System};
-use bronca_search::TrialLog;
-use bronca_stage_embed::VectorSources;
-use bronca_stage_ingest::Corpus;
-use bronca_table::{Stored, Table};
+use anyhow::{Context, Result};
+use bronca_artifact::{Artifact, CORPUS, ModelFolder, Origin, Split};
+use bronca_device::DeviceChoice;
+use bronca_model::open_trained;
+use bronca_report::{Evaluation, Gathering, RESULT_FILES, ResultsFolder, Row, Run, System};
+use bronca_search::{LOG_FILE, TrialLog};
+use bronca_stage::{Console, Corpus, WordSources, print, protect_inputs};
+use bronca_table::Stored;
 
-pub use results_folder::{RESULT_FILES, ResultsFolder};
+use scores::Check;
 
 /// Compares systems on a corpus's test rows: results.parquet, predictions.parquet and report.html
 #[derive(clap::Args)]
@@ -35,63 +33,50 @@ pub struct Args {
 }
 
 pub fn run(Args { corpus, systems, out }: Args) -> Result<()> {
-    let results = ResultsFolder::claim(&out, &[&corpus])?;
+    RESULT_FILES.iter().try_for_each(|name| protect_inputs(&out.join(name), [&corpus]))?;
+    let results = ResultsFolder::claim(&out)?;
     let artifact = Artifact::open_as(&corpus, CORPUS)?;
     let corpus = Corpus::load(&artifact)?;
-    let rows = evidence::rows(&corpus, &corpus.roles.labelled(Split::Test));
+    let tested = corpus.roles.labelled(Split::Test);
+    let texts = corpus.texts_of(&tested.rows);
 
     let mut origin = artifact.origin_of("summarize");
     let mut read = |folder: &PathBuf| {
         let model = ModelFolder::open(&folder.join("model"))?;
         model.manifest().require_made_from(&artifact)?;
-        let word_sources =
-            model.origin().inputs.iter().filter(|(kind, _)| VectorSources::names(kind));
-        origin.inputs.extend(word_sources.map(|(kind, checksum)| (kind.clone(), checksum.clone())));
-        read_system(folder, &model, &rows)
+        add_word_sources(&mut origin, model.origin());
+        read_system(folder, &corpus, &texts)
     };
-    let systems = systems.iter().map(&mut read).collect::<Result<_>>()?;
-
-    let split = evidence::held_out(&corpus.roles);
-    results.write(&Evaluation { rows, systems, run: evidence::run(&origin, split) }, &origin)
+    let evaluation = Evaluation {
+        systems: systems.iter().map(&mut read).collect::<Result<_>>()?,
+        rows: Row::all(&tested, &corpus.ids, &corpus.texts),
+        labels: tested.labels,
+        run: Run::new(&origin, corpus.header.to_string(), &corpus.roles, None),
+    };
+    print(results.write(&evaluation, &origin, &Console::default())?)
 }
 
-fn read_system(folder: &Path, model: &ModelFolder, rows: &[Row]) -> Result<System> {
-    let name = std::path::absolute(folder)?.file_name().unwrap_or_default().display().to_string();
-    let mut system =
-        System { name, recipe: evidence::recipe(model.origin())?, ..System::default() };
+fn add_word_sources(origin: &mut Origin, model: &Origin) {
+    let inputs = model.inputs.clone().into_iter();
+    origin.inputs.extend(inputs.filter(|(kind, _)| WordSources::names(kind)));
+}
 
-    // Last to first, so that of each kind the first member's stays.
-    for (index, kind) in model.members().iter().enumerate().rev() {
-        let member = Owner::Member(index);
-        match kind {
-            MemberKind::Svm => {
-                system.features = evidence::features(&model.load(member)?, &model.load(member)?)
-            }
-            MemberKind::Rnn => system.epochs = evidence::epochs(&model.load(member)?),
-            MemberKind::Encoder => {}
-        }
-    }
-    let mut fairness = evidence::Fairness::default();
-    fairness.ask(&Model::open(&folder.join("model"), DeviceChoice::Cpu)?)?;
-    system.fairness = fairness.rates();
-    let log = folder.join("search").join(bronca_stage_search::LOG_FILE);
-    if log.exists() {
-        system.trials = evidence::trials(&Artifact::open_as(&log, TrialLog::KIND)?.load()?);
-    }
+fn read_system(folder: &Path, corpus: &Corpus, tested: &[&str]) -> Result<System> {
+    let (model_path, scores_path) = (folder.join("model"), folder.join("scores.parquet"));
+    let scores = scores::read(&scores_path, corpus)?;
+    let log = Some(folder.join("search").join(LOG_FILE)).filter(|path| path.exists());
+    let log = log.map(|path| Artifact::open_as(&path, TrialLog::KIND)?.load()).transpose()?;
 
-    let scores = folder.join("scores.parquet");
-    let remedy = || {
-        format!("{} does not hold the test rows' scores: run score --split test", scores.display())
-    };
-    let mut texts = Vec::new();
-    for posts in PostReader::open(&scores, &ReadOptions::default(), Labels::Required)? {
-        let posts = posts?;
-        let posts = posts.filter(&posts.labels.iter().map(Option::is_some).collect::<Vec<_>>());
-        let table = Table::from_batch(Default::default(), &posts.others);
-        system.probabilities.extend(table.column::<f64>("probability").with_context(remedy)?);
-        system.decisions.extend(table.column::<bool>("aggressive").with_context(remedy)?);
-        texts.extend(posts.texts.iter().flatten().map(str::to_owned));
-    }
-    ensure!(texts.iter().eq(rows.iter().map(|row| &row.text)), remedy());
-    Ok(system)
+    let trained = open_trained(&model_path)?;
+    let is_linear = trained.members.iter().all(|member| member.kind() == bronca_svm::KIND.name);
+    let check = if is_linear { Check::LINEAR } else { Check::NEURAL };
+    let mut gathering = Gathering::default();
+    let model = gathering.add(trained, log.as_ref(), DeviceChoice::Cpu, &Console::default())?;
+    scores::require_from(&model, &scores, tested, check).with_context(|| {
+        let (scores, model) = (scores_path.display(), model_path.display());
+        format!("{scores} did not come from {model} as it is: run score --split test again")
+    })?;
+
+    let folder = std::path::absolute(folder)?;
+    Ok(gathering.into_system(&folder.file_name().unwrap_or_default().to_string_lossy(), scores)?)
 }

@@ -32,6 +32,7 @@ pub fn render(report: &Report) -> Result<String, ReportError> {
     let systems = (0..report.standings.len()).map(|place| system(report, place));
     let page = context! {
         run => report.evaluation.run,
+        source => wording::source(report),
         scope => wording::scope(report),
         has_folds => report.evaluation.rows.iter().any(|row| row.fold.is_some()),
         caveats => wording::caveats(report),
