@@ -10,6 +10,8 @@ use bronca_text::{lists, tokenize};
 use serde::{Deserialize, Serialize};
 
 const SPANISH_NAMES: &str = include_str!("../data/emoji.tsv");
+/// Makes one picture of several.
+const JOINER: char = '\u{200d}';
 
 /// A model keeps these, so that it goes on reading an emoji as it learned to.
 #[derive(Default, Serialize, Deserialize)]
@@ -18,12 +20,17 @@ pub struct EmojiNames {
 }
 
 impl EmojiNames {
-    /// Spanish names for the commonest emoji, and Unicode's English ones for the rest.
+    /// Spanish names for the commonest emoji, and Unicode's English ones for the rest. The `emoji`
+    /// crate has Spanish names for all, but in 47 MB of source.
     pub fn of_those(is_lacking: impl Fn(&str) -> bool) -> Self {
         let english = emojis::iter().map(|emoji| (emoji.as_str(), emoji.name()));
         let all = english.chain(lists::pairs(SPANISH_NAMES));
         let named = all.map(|(emoji, name)| (bare(emoji), name.to_lowercase()));
-        Self { emoji_names: named.filter(|(emoji, _)| is_lacking(emoji)).collect() }
+        let lacks_any = |emoji: &str| {
+            let mut parts = emoji.matches(|part| part != JOINER);
+            is_lacking(emoji) || parts.any(&is_lacking)
+        };
+        Self { emoji_names: named.filter(|(emoji, _)| lacks_any(emoji)).collect() }
     }
 
     /// Spells out the named emoji. With `apart`, every other symbol becomes a word of its own.

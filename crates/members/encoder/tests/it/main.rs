@@ -1,4 +1,7 @@
 mod cases;
+mod emoji;
+mod heads;
+mod member;
 mod refusals;
 mod scoring;
 mod training;

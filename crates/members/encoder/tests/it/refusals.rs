@@ -4,14 +4,11 @@ use std::path::Path;
 use bronca_encoder::{Pretrained, Settings};
 use serde_json::{Value, json};
 
-use crate::cases::{Task, fixture, quick_settings};
+use crate::cases::{Exercise, copy_of, fixture, quick_settings};
 
 /// What is said of a copy of the tiny BERT after `damage`.
 fn refusal(damage: impl FnOnce(&Path)) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
-        fs::copy(fixture("bert").join(file), folder.path().join(file)).unwrap();
-    }
+    let folder = copy_of("bert");
     damage(folder.path());
     let loaded = Pretrained::load(folder.path());
     let encoded = loaded.and_then(|loaded| loaded.encode(&Settings::default(), &["niño ñañá"]));
@@ -83,15 +80,15 @@ fn another_encoder_s_tokenizer_is_refused() {
 
 #[test]
 fn bad_settings_and_rows_are_named() {
-    let message = |rows: &Task, settings| rows.fit(&settings).err().unwrap().to_string();
-    let mut rows = Task::new(60, 0);
+    let message = |rows: &Exercise, settings| rows.fit(&settings).err().unwrap().to_string();
+    let mut rows = Exercise::new(60, 0);
     let one_fold = Settings { folds: 1, ..quick_settings() };
     assert_says(&message(&rows, one_fold), &["train-encoder.folds is 1", "from 2"]);
     let not_a_number = Settings { dropout: f64::NAN, ..quick_settings() };
     assert_says(&message(&rows, not_a_number), &["train-encoder.dropout is NaN"]);
     let wild = Settings { learning_rate: 1e6, ..quick_settings() };
     assert_says(&message(&rows, wild), &["stopped being finite at step", "learning_rate"]);
-    assert_says(&message(&Task::new(5, 0), quick_settings()), &["has 2 distinct", "3 folds"]);
-    rows.labels.pop();
+    assert_says(&message(&Exercise::new(5, 0), quick_settings()), &["has 2 distinct", "3 folds"]);
+    rows.labels = rows.labels.select(&Vec::from_iter(0..59));
     assert_says(&message(&rows, quick_settings()), &["60 texts and 59 labels"]);
 }

@@ -1,7 +1,10 @@
 //! Tokens, losses, gradients and margins against transformers' own.
 
-use bronca_compute::{Cpu, Limit, TransformerShape, TransformerTrainer};
-use bronca_encoder::{Scorer, Settings};
+use std::collections::BTreeMap;
+
+use bronca_compute::{Cpu, Heads, Limit, TransformerShape, TransformerTrainer};
+use bronca_encoder::{EncoderScorer, Settings};
+use bronca_task::{Labels, Task};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use safetensors::SafeTensors;
@@ -13,12 +16,22 @@ use crate::cases::{KINDS, fixture, pretrained};
 struct Case {
     settings: Settings,
     texts: Vec<String>,
-    labels: Vec<bool>,
+    tasks: BTreeMap<String, Vec<Vec<Option<f32>>>>,
 }
 
 impl Case {
     fn read() -> Self {
         serde_json::from_slice(&std::fs::read(fixture("case.json")).unwrap()).unwrap()
+    }
+
+    fn labels(&self, task: &str) -> Labels {
+        let mut labels = Labels::new(&match task {
+            "labels" => Task::labels(["a", "b", "c"]).unwrap(),
+            "classes" => Task::classes(["a", "b", "c"]).unwrap(),
+            _ => Task::default(),
+        });
+        self.tasks[task].iter().for_each(|row| labels.push(row));
+        labels
     }
 
     fn texts(&self) -> Vec<&str> {
@@ -55,31 +68,36 @@ fn tokens_are_those_of_the_python_library() {
 
 fn three_steps_agree(limit: Limit, tolerance: f32) {
     let (case, cpu) = (Case::read(), Cpu::new(limit));
-    for kind in KINDS {
-        let pretrained = pretrained(kind);
+    let other_tasks = [("xlm-roberta", "labels"), ("xlm-roberta", "classes")];
+    for (kind, task) in KINDS.map(|kind| (kind, "label")).into_iter().chain(other_tasks) {
+        let (pretrained, labels) = (pretrained(kind), case.labels(task));
+        let check = |name: &str, found: &[f32]| {
+            assert_close(kind, &format!("{task}.{name}"), found, tolerance);
+        };
         let tokens = pretrained.encode(&case.settings, &case.texts()).unwrap();
         let batch: Vec<_> = tokens.iter().map(Vec::as_slice).collect();
-        let mut trainer = pretrained.trainer(&case.settings, cpu);
+        let mut trainer = pretrained.trainer(&case.settings, labels.task(), cpu);
         let losses = [0; 3].map(|noise| {
-            let loss = trainer.differentiate(&batch, &case.labels, noise);
+            let loss = trainer.differentiate(&batch, &labels, noise);
             trainer.optimise(1.0);
             loss as f32
         });
-        assert_close(kind, "losses", &losses, tolerance);
+        check("losses", &losses);
 
         let (tensors, words) = trainer.gradients();
         for (name, gradient) in &tensors {
-            assert_close(kind, name, gradient, tolerance);
+            check(name, gradient);
         }
         let name = "embeddings.word_embeddings.weight";
-        let mut table = vec![0.0; expected(kind, name).len()];
+        let mut table = vec![0.0; expected(kind, &format!("{task}.{name}")).len()];
         for (word, gradient) in words {
             table[word as usize * gradient.len()..][..gradient.len()].copy_from_slice(&gradient);
         }
-        assert_close(kind, name, &table, tolerance);
+        check(name, &table);
 
-        let scorer = Scorer::on(cpu, &pretrained.tuned(&case.settings, trainer));
-        assert_close(kind, "margins", &scorer.margins(&case.texts()).unwrap(), tolerance);
+        let scorer =
+            EncoderScorer::on(cpu, &pretrained.tuned(&case.settings, labels.task(), trainer));
+        check("margins", &Vec::from_iter(scorer.margins(&case.texts()).unwrap()));
     }
 }
 
@@ -97,10 +115,17 @@ fn three_steps_agree_in_bf16_and_score_in_int8() {
 /// transformers draws other masks, so here the reference is a finite difference.
 #[test]
 fn gradients_under_dropout_agree_with_finite_differences() {
-    let (layers, hidden, heads) = (2, 32, 2);
-    let shape =
-        TransformerShape { layers, hidden, heads, intermediate: 48, positions: 20, epsilon: 1e-5 };
-    let tuning = Settings { dropout: 0.3, ..Settings::default() }.tuning();
+    let (layers, hidden, attention_heads, heads) = (2, 32, 2, Heads::Labels(1));
+    let shape = TransformerShape {
+        layers,
+        hidden,
+        attention_heads,
+        heads,
+        intermediate: 48,
+        positions: 20,
+        epsilon: 1e-5,
+    };
+    let settings = Settings { dropout: 0.3, ..Settings::default() }.of_step();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut draw = |count| (0..count).map(|_| random.random_range(-0.6..0.6)).collect::<Vec<f32>>();
     let specs = shape.tensors();
@@ -109,8 +134,12 @@ fn gradients_under_dropout_agree_with_finite_differences() {
     let run = |values: &[Vec<f32>]| {
         let cpu = Cpu::new(Limit::F32);
         let mut trainer =
-            TransformerTrainer::new(cpu, shape, tuning, values, &words, &Default::default());
-        let loss = trainer.differentiate(&[&[3, 1, 3], &long, &[7]], &[true, false, true], 9);
+            TransformerTrainer::new(cpu, shape, settings, values, &words, &Default::default());
+        let loss = trainer.differentiate(
+            &[&[3, 1, 3], &long, &[7]],
+            &Labels::from_bools(&[true, false, true]),
+            9,
+        );
         (loss, trainer.gradients().0)
     };
     for (name, gradient) in run(&values).1 {
