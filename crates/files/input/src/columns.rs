@@ -1,4 +1,4 @@
-//! Finds the text, the id and the label among a table's columns.
+//! Finds the text, the id and the labels among a table's columns.
 
 use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
@@ -7,7 +7,8 @@ use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
 
 use crate::error::{Problem, excerpt};
-use crate::labels::LabelParser;
+use crate::label_column::are_page_sources;
+use crate::labels::{LabelParser, Meaning, require_positives};
 use crate::names;
 use crate::options::ReadOptions;
 use crate::posts::holds_json;
@@ -33,8 +34,8 @@ impl<'a> Chooser<'a> {
     }
 
     pub fn text(&self) -> Result<usize, Problem> {
-        if let Some(typed) = &self.options.text_column {
-            return self.named(typed, TEXT_FLAG);
+        if let Some(column) = self.chosen(&self.options.text_column, TEXT_FLAG)? {
+            return Ok(column);
         }
         let mut found = if names::are_scores(&self.names) {
             self.matching(|name| name == "text")
@@ -59,8 +60,8 @@ impl<'a> Chooser<'a> {
     }
 
     pub fn id(&self, text: usize) -> Result<Option<usize>, Problem> {
-        if let Some(typed) = &self.options.id_column {
-            return self.named(typed, ID_FLAG).map(Some);
+        if let Some(column) = self.chosen(&self.options.id_column, ID_FLAG)? {
+            return Ok(Some(column));
         }
         let usable = |column: &usize| *column != text && self.single_values(*column, "").is_ok();
         let ranked = |column: usize| Some((names::id_rank(self.names[column])?, column));
@@ -72,16 +73,48 @@ impl<'a> Chooser<'a> {
         Ok(best.map(|(_, column)| column))
     }
 
-    pub fn label(&self, text: usize) -> Result<Option<usize>, Problem> {
-        if let Some(typed) = &self.options.label_column {
-            return self.named(typed, LABEL_FLAG).map(Some);
+    /// The column of a label that the user named. Asked for alone, it is taken at its word;
+    /// among several, it is a model's verdict only if the true label is not beside it.
+    pub fn label_typed(&self, typed: &str, is_alone: bool) -> Result<Option<usize>, Problem> {
+        for name in names::alternatives(typed) {
+            let (literal, true_label) = (self.named(name, LABEL_FLAG)?, self.label_called(name)?);
+            let found = if is_alone { literal.or(true_label) } else { true_label.or(literal) };
+            if found.is_some() {
+                return Ok(found);
+            }
         }
-        // Beside `probability`, `aggressive` is a model's verdict and not a label.
-        let scored = self.names.contains(&"probability");
-        let mut found =
-            self.matching(|name| names::is_label(name) && !(scored && name == "aggressive"));
+        self.lacking(typed, LABEL_FLAG)
+    }
+
+    /// A label under its own name, as a corpus spells it, or as scores keep it. Never a verdict.
+    pub fn label_called(&self, name: &str) -> Result<Option<usize>, Problem> {
+        for prefix in ["", "label_", "input_"] {
+            let found = self.named(&format!("{prefix}{name}"), LABEL_FLAG)?;
+            let is_rescored = prefix == "input_" && self.is_rescored();
+            if !is_rescored
+                && found.is_some_and(|column| !names::is_verdict(self.names[column], &self.names))
+            {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn usual_label(
+        &self,
+        text: usize,
+        parser: impl Fn() -> LabelParser,
+    ) -> Result<Option<usize>, Problem> {
+        let is_verdict = |name: &str| names::is_verdict(name, &self.names);
+        let mut found = self.matching(|name| names::is_label(name) && !is_verdict(name));
         found.retain(|column| *column != text);
-        found = prefer(found, |column| self.holds_labels(column));
+        // Scores keep a true `class` as `input_class`.
+        if found.is_empty() && !self.is_rescored() {
+            let is_displaced =
+                |name: &str| names::is_label(name) && is_verdict(&name.to_lowercase());
+            found = self.matching(|name| name.strip_prefix("input_").is_some_and(is_displaced));
+        }
+        found = prefer(found, |column| self.holds_labels(column, parser()));
         match found[..] {
             [] => Ok(None),
             [column] => self.single_values(column, LABEL_FLAG).map(Some),
@@ -95,19 +128,65 @@ impl<'a> Chooser<'a> {
         if others.is_empty() {
             return Problem::NoLabels;
         }
-        let reason = "no column has a usual name for labels, such as label or etiqueta";
+        let reason = match &self.options.label_column {
+            Some(typed) => &format!("it has none of the labels {typed}"),
+            None => "no column has a usual name for labels, such as label or etiqueta",
+        };
         self.which(reason, LABEL_FLAG, &others, "\nOr pass --labels FILE, with one label a line.")
     }
 
-    fn named(&self, typed: &str, flag: &'static str) -> Result<usize, Problem> {
+    /// In scores of scores, the input's columns hold an earlier model's verdicts.
+    fn is_rescored(&self) -> bool {
+        self.names.iter().any(|name| name.starts_with("input_probability"))
+    }
+
+    /// The column of the page's download that says who gave each of these labels.
+    pub fn source_of(&self, label: usize) -> Option<usize> {
+        let suffix = self.names[label].strip_prefix("label")?;
+        let called = |wanted: &str| self.names.iter().position(|name| *name == wanted);
+        let source = called(&format!("source{suffix}")).or_else(|| called("source"))?;
+        let is_download = names::are_scores(&self.names) || are_page_sources(self.table, source);
+        self.single_values(source, "").ok().filter(|_| is_download)
+    }
+
+    pub fn name(&self, column: usize) -> &str {
+        self.names[column]
+    }
+
+    /// Whether a column has this name, or holds the label of this name.
+    pub fn has(&self, typed: &str) -> bool {
+        self.names.iter().any(|name| names::same(name, typed))
+            || self.label_called(typed).is_ok_and(|found| found.is_some())
+    }
+
+    fn chosen(&self, typed: &Option<String>, flag: &'static str) -> Result<Option<usize>, Problem> {
+        let Some(typed) = typed else { return Ok(None) };
+        self.first_named(typed, flag)?.map_or_else(|| self.lacking(typed, flag), |it| Ok(Some(it)))
+    }
+
+    pub fn first_named(&self, typed: &str, flag: &'static str) -> Result<Option<usize>, Problem> {
+        names::alternatives(typed).find_map(|name| self.named(name, flag).transpose()).transpose()
+    }
+
+    /// One file of several may lack a column that the user named.
+    fn lacking(&self, typed: &str, flag: &'static str) -> Result<Option<usize>, Problem> {
+        if self.options.is_one_of_several { Ok(None) } else { Err(self.absent(typed, flag)) }
+    }
+
+    pub fn absent(&self, typed: &str, flag: &'static str) -> Problem {
+        self.choose_any(&format!("no column is called {typed:?}"), flag)
+    }
+
+    pub fn choose_any(&self, reason: &str, flag: &'static str) -> Problem {
+        self.which(reason, flag, &self.matching(|_| true), "")
+    }
+
+    fn named(&self, typed: &str, flag: &'static str) -> Result<Option<usize>, Problem> {
         let found = self.matching(|name| names::same(name, typed));
         let found = prefer(found, |column| self.names[column] == typed);
         match found[..] {
-            [column] => self.single_values(column, flag),
-            [] => {
-                let reason = format!("no column is called {typed:?}");
-                Err(self.which(&reason, flag, &self.matching(|_| true), ""))
-            }
+            [] => Ok(None),
+            [column] => self.single_values(column, flag).map(Some),
             _ => {
                 let reason = format!("several columns are called {typed:?}");
                 Err(self.which(&reason, flag, &found, "\nRename one if their names are the same."))
@@ -136,11 +215,14 @@ impl<'a> Chooser<'a> {
         self.values(column).is_some_and(|values| values.iter().flatten().any(has_letters))
     }
 
-    fn holds_labels(&self, column: usize) -> bool {
+    fn holds_labels(&self, column: usize, mut parser: LabelParser) -> bool {
         let Some(values) = self.values(column) else { return false };
-        let mut parser = LabelParser::new(&self.options.positive);
-        let labels = parser.parse(&values).unwrap_or_default();
-        labels.iter().any(Option::is_some) && parser.require_every_positive().is_ok()
+        let meanings = parser.parse(&values).unwrap_or_default();
+        let is_filled = meanings.iter().any(|meaning| *meaning != Meaning::Unlabelled);
+        // Among several files, each may have only some values of `--positive`, or need none.
+        let fits_in_part = parser.ignores_positive() || parser.has_a_positive();
+        let fits_in_part = fits_in_part && self.options.is_one_of_several;
+        is_filled && (fits_in_part || require_positives(&[&parser]).is_ok())
     }
 
     fn which(

@@ -18,7 +18,9 @@ pub fn guard(cell: &str, separator: u8) -> Cow<'_, str> {
 
 /// Gives back the original, since what only looks guarded is guarded too.
 pub fn unguard(cell: &str, separator: u8) -> Cow<'_, str> {
-    rewrite(cell, separator, |read, piece| read.push_str(piece.strip_prefix(GUARD).unwrap_or(piece)))
+    rewrite(cell, separator, |read, piece| {
+        read.push_str(piece.strip_prefix(GUARD).unwrap_or(piece))
+    })
 }
 
 /// Has `change` copy each piece of the cell that starts where a formula could.
@@ -26,7 +28,8 @@ fn rewrite(cell: &str, separator: u8, change: impl Fn(&mut String, &str)) -> Cow
     let rival = if separator == b'\t' { b',' } else { b'\t' };
     let breaks = memchr::memchr3_iter(b';', b'\n', b'\r', cell.as_bytes());
     let breaks = breaks.chain(memchr::memchr_iter(rival, cell.as_bytes()));
-    let mut starts = Vec::from_iter(breaks.filter(|&at| is_formula_after(cell, at)).map(|at| at + 1));
+    let mut starts =
+        Vec::from_iter(breaks.filter(|&at| is_formula_after(cell, at)).map(|at| at + 1));
     if starts_as_formula(cell) {
         starts.push(0);
     }

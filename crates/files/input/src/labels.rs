@@ -1,10 +1,11 @@
-//! Decides which labels mean aggressive, and never guesses.
+//! Decides what each cell of a column of labels means, and never guesses.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use arrow_array::StringArray;
 
-use crate::error::{Problem, excerpt};
+use crate::error::{Place, Problem, excerpt};
 use crate::names::fold;
 
 const YES: &[&str] = &["1", "s", "si", "t", "true", "verdadero", "y", "yes"];
@@ -23,53 +24,124 @@ const COUNTED_VALUES: usize = 1000;
 const LISTED_VALUES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    Class(bool),
+pub enum Meaning {
+    /// How far the label holds, from 0 to 1.
+    Degree(f32),
+    /// A place among the parser's classes.
+    Class(u8),
     Unlabelled,
     Unclear,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// 0 and 1, what lies between, and the usual words.
+    Usual,
+    /// The values of `--positive` hold, and no others.
+    Named,
+    /// `--positive` may be meant for another column. So far, every value is a plain no.
+    UsualOrNamed,
+    KnownClasses,
+    NewClasses,
+}
+
+struct PositiveValue {
+    typed: String,
+    canonical: String,
+    occurs: bool,
+}
+
 pub struct LabelParser {
-    /// As typed, in canonical form, and whether a row had it.
-    positive: Vec<(String, String, bool)>,
+    reading: Reading,
+    positive: Vec<PositiveValue>,
+    /// By their [`class_key`].
+    classes: Vec<String>,
     seen: HashMap<String, (Meaning, u64)>,
 }
 
 impl LabelParser {
-    pub fn new(positive: &[String]) -> Self {
-        let positive = positive.iter().map(|value| (value.clone(), canonical(value), false));
-        Self { positive: positive.collect(), seen: HashMap::new() }
-    }
-
-    /// The labels, or the index of the first that is unclear. All are counted either way.
-    pub fn parse(&mut self, values: &StringArray) -> Result<Vec<Option<bool>>, usize> {
-        let meanings: Vec<Meaning> =
-            values.iter().map(|value| self.count(value.unwrap_or_default())).collect();
-        let label = |(row, meaning)| match meaning {
-            Meaning::Class(aggressive) => Ok(Some(aggressive)),
-            Meaning::Unlabelled => Ok(None),
-            Meaning::Unclear => Err(row),
+    /// Unless this is the only column that is read, `positive` need not be meant for it.
+    pub fn of_label(positive: &[String], is_only_column: bool) -> Self {
+        let reading = match positive {
+            [] => Reading::Usual,
+            _ if is_only_column => Reading::Named,
+            _ => Reading::UsualOrNamed,
         };
-        meanings.into_iter().enumerate().map(label).collect()
+        let value = |typed: &String| PositiveValue {
+            typed: typed.clone(),
+            canonical: canonical(typed),
+            occurs: false,
+        };
+        let positive = positive.iter().map(value).collect();
+        Self { reading, positive, classes: Vec::new(), seen: HashMap::new() }
     }
 
-    /// A misspelt `--positive` would silently turn a whole class into the other.
-    pub fn require_every_positive(&self) -> Result<(), Problem> {
-        match self.positive.iter().find(|(_, _, seen)| !seen) {
-            Some((value, ..)) => {
-                Err(Problem::AbsentPositive { value: value.clone(), counts: self.counts() })
-            }
-            None => Ok(()),
+    /// Without `known` classes, each new value is one.
+    pub fn of_classes(known: Option<&[String]>) -> Self {
+        let reading = if known.is_some() { Reading::KnownClasses } else { Reading::NewClasses };
+        let classes = known.unwrap_or_default().iter().map(|name| class_key(name)).collect();
+        Self { reading, classes, ..Self::of_label(&[], true) }
+    }
+
+    /// The meanings, or the index of the first value that is unclear. All are counted either way.
+    pub fn parse(&mut self, values: &StringArray) -> Result<Vec<Meaning>, usize> {
+        if self.reading == Reading::UsualOrNamed {
+            self.reading = self.reading_of(values);
         }
+        let meanings = Vec::from_iter(values.iter().map(|value| self.count(value.unwrap_or(""))));
+        meanings.iter().position(|meaning| *meaning == Meaning::Unclear).map_or(Ok(meanings), Err)
+    }
+
+    fn reading_of(&self, values: &StringArray) -> Reading {
+        let distinct: HashSet<&str> = values.iter().flatten().collect();
+        let mut reading = Reading::UsualOrNamed;
+        for value in distinct.into_iter().map(canonical) {
+            match usual_meaning(&value) {
+                _ if self.positive.iter().any(|it| it.canonical == value) => return Reading::Named,
+                Meaning::Unclear => return Reading::Named,
+                Meaning::Degree(degree) if degree > 0.0 => reading = Reading::Usual,
+                _ => {}
+            }
+        }
+        reading
+    }
+
+    pub fn has_a_positive(&self) -> bool {
+        self.positive.iter().any(|value| value.occurs)
+    }
+
+    /// Whether `--positive` was given, and the column turned out to need none.
+    pub fn ignores_positive(&self) -> bool {
+        self.reading == Reading::Usual && !self.positive.is_empty()
+    }
+
+    pub fn unclear(&self, place: Place, value: &str) -> Problem {
+        let (value, counts) = (excerpt(value), self.counts());
+        match self.reading {
+            Reading::KnownClasses => {
+                Problem::UnknownClass { place, value, classes: self.classes.join(", ") }
+            }
+            Reading::NewClasses => Problem::ManyClasses { counts },
+            _ => Problem::UnclearLabel { place, value, counts },
+        }
+    }
+
+    /// Each value as the file spells it, with its meaning and how many rows have it.
+    pub fn values(&self) -> impl Iterator<Item = (&str, Meaning, u64)> {
+        self.seen.iter().map(|(value, &(meaning, rows))| (value.as_str(), meaning, rows))
+    }
+
+    pub fn class_keys(&self) -> &[String] {
+        &self.classes
     }
 
     /// The values so far, commonest first.
     pub fn counts(&self) -> String {
-        let mut counts: Vec<_> = self.seen.iter().map(|(value, (_, rows))| (value, rows)).collect();
-        counts.sort_by_key(|(value, rows)| (std::cmp::Reverse(**rows), *value));
+        let mut counts = Vec::from_iter(self.values());
+        counts.sort_by_key(|&(value, _, rows)| (Reverse(rows), value));
         let listed = counts.iter().take(LISTED_VALUES);
         let mut listed: Vec<String> =
-            listed.map(|(value, rows)| format!("{:?} ({rows})", excerpt(value))).collect();
+            listed.map(|(value, _, rows)| format!("{:?} ({rows})", excerpt(value))).collect();
         if counts.len() > LISTED_VALUES {
             listed.push("and more".to_owned());
         }
@@ -81,53 +153,115 @@ impl LabelParser {
             *rows += 1;
             return *meaning;
         }
-        let meaning = self.meaning(&canonical(value));
+        let meaning = match self.reading {
+            Reading::KnownClasses | Reading::NewClasses => self.class_of(value),
+            _ => self.degree_of(&canonical(value)),
+        };
         if self.seen.len() < COUNTED_VALUES && value.len() < 1000 {
             self.seen.insert(value.to_owned(), (meaning, 1));
         }
         meaning
     }
 
-    fn meaning(&mut self, value: &str) -> Meaning {
-        let mut named = false;
-        for (_, _, seen) in self.positive.iter_mut().filter(|(_, positive, _)| positive == value) {
-            (named, *seen) = (true, true);
+    fn degree_of(&mut self, value: &str) -> Meaning {
+        let mut is_named = false;
+        for positive in self.positive.iter_mut().filter(|positive| positive.canonical == value) {
+            (is_named, positive.occurs) = (true, true);
         }
-        if named {
-            Meaning::Class(true)
-        } else if MISSING.contains(&value) {
-            Meaning::Unlabelled
-        } else if !self.positive.is_empty() {
-            Meaning::Class(false)
-        } else {
-            usual_meaning(value).map_or(Meaning::Unclear, Meaning::Class)
+        match (self.reading, is_named) {
+            (Reading::Named, true) => Meaning::Degree(1.0),
+            (Reading::Named, false) if !MISSING.contains(&value) => Meaning::Degree(0.0),
+            // The rows before it were read as if it did not occur.
+            (_, true) => Meaning::Unclear,
+            (_, false) => usual_meaning(value),
         }
+    }
+
+    fn class_of(&mut self, value: &str) -> Meaning {
+        let key = class_key(value);
+        let class = match self.classes.iter().position(|class| *class == key) {
+            Some(class) => class,
+            None if is_missing(value) => return Meaning::Unlabelled,
+            None if self.reading == Reading::KnownClasses => return Meaning::Unclear,
+            None => {
+                self.classes.push(key);
+                self.classes.len() - 1
+            }
+        };
+        // Leaves room to count a few too many for a task, in bounded memory.
+        self.classes.truncate(usize::from(u8::MAX) + 1);
+        u8::try_from(class).map_or(Meaning::Unclear, Meaning::Class)
     }
 }
 
-fn usual_meaning(value: &str) -> Option<bool> {
-    if YES.contains(&value) || AGGRESSIVE.contains(&value) {
-        return Some(true);
+/// A misspelt `--positive` would silently turn a whole class into the other, and so would a column
+/// with values of its own. All these were given one `--positive`; the error says which is at fault.
+pub fn require_positives(parsers: &[&LabelParser]) -> Result<(), (usize, Problem)> {
+    let Some(first) = parsers.first() else { return Ok(()) };
+    for (at, PositiveValue { typed, .. }) in first.positive.iter().enumerate() {
+        if !parsers.iter().any(|parser| parser.positive[at].occurs) {
+            let blamed = parsers.iter().position(|it| it.reading == Reading::Named).unwrap_or(0);
+            let counts = parsers[blamed].counts();
+            return Err((blamed, Problem::AbsentPositive { value: typed.clone(), counts }));
+        }
     }
+    let values = |parser: &LabelParser| Vec::from_iter(parser.seen.keys().map(|it| canonical(it)));
+    let explained = parsers.iter().filter(|parser| parser.has_a_positive());
+    let explained: HashSet<String> = explained.flat_map(|parser| values(parser)).collect();
+    let is_strange =
+        |value: &String| usual_meaning(value) == Meaning::Unclear && !explained.contains(value);
+    match parsers.iter().position(|parser| values(parser).iter().any(is_strange)) {
+        Some(blamed) => Err((blamed, Problem::NoPositive { counts: parsers[blamed].counts() })),
+        None => Ok(()),
+    }
+}
+
+/// Whether so few labels between 0 and 1, among so many that are 0 or 1, are likely to be slips.
+pub fn are_slips(soft: u64, hard: u64) -> bool {
+    let most = (2 + hard / 1000).min(10);
+    (1..=most).contains(&soft) && hard >= 4 * soft
+}
+
+/// Of a value in its [`canonical`] form.
+fn usual_meaning(value: &str) -> Meaning {
     let mut negated = NEGATIONS.iter().filter_map(|negation| value.strip_prefix(negation));
-    let negated = negated.any(|rest| AGGRESSIVE.contains(&rest.trim_start_matches('_')));
-    (negated || NO.contains(&value)).then_some(false)
+    let is_negated = negated.any(|rest| AGGRESSIVE.contains(&rest.trim_start_matches('_')));
+    match value.parse::<f64>() {
+        _ if YES.contains(&value) || AGGRESSIVE.contains(&value) => Meaning::Degree(1.0),
+        _ if is_negated || NO.contains(&value) => Meaning::Degree(0.0),
+        _ if MISSING.contains(&value) => Meaning::Unlabelled,
+        Ok(share) if (0.0..=1.0).contains(&share) => Meaning::Degree(share as f32),
+        _ => Meaning::Unclear,
+    }
 }
 
-/// One spelling for `1`, `1.0` and `1,0`, and one for `No agresivo` and `no_agresivo`.
+/// One spelling for `1`, `1.0` and `1,0`.
+fn as_number(value: &str) -> Option<String> {
+    let number = value.trim().replace(',', ".").parse::<f64>().ok()?;
+    number.is_finite().then(|| (number + 0.0).to_string())
+}
+
+/// One spelling for each number, and one for `No agresivo` and `no_agresivo`.
 fn canonical(value: &str) -> String {
     let value = value.trim();
-    match value.replace(',', ".").parse::<f64>() {
-        Ok(number) if number.is_finite() => (number + 0.0).to_string(),
-        // Folding drops signs, which may be all that tells `A+` from `A-`.
-        _ if !value.ends_with(char::is_alphanumeric) || !value.contains(char::is_alphabetic) => {
-            value.to_lowercase()
-        }
-        _ => fold(value),
-    }
+    // Folding drops signs, which may be all that tells `A+` from `A-`.
+    let is_words = value.ends_with(char::is_alphanumeric) && value.contains(char::is_alphabetic);
+    as_number(value).unwrap_or_else(|| if is_words { fold(value) } else { value.to_lowercase() })
+}
+
+/// What the spellings of one class share. Accents and signs may be all that tells two apart.
+pub fn class_key(value: &str) -> String {
+    as_number(value)
+        .unwrap_or_else(|| Vec::from_iter(value.to_lowercase().split_whitespace()).join(" "))
+}
+
+/// Whether a cell is empty, or some program's way to write that.
+pub fn is_missing(value: &str) -> bool {
+    let value = value.trim();
+    value.len() <= "#N/A".len() && MISSING.contains(&canonical(value).as_str())
 }
 
 /// Whether this label is understood without `--positive`.
 pub fn is_usual(value: &str) -> bool {
-    usual_meaning(&canonical(value)).is_some()
+    matches!(usual_meaning(&canonical(value)), Meaning::Degree(_))
 }

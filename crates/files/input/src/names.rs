@@ -1,8 +1,5 @@
 //! The names that people give to columns.
 
-/// The columns with which a table of scores begins.
-pub const SCORE_COLUMNS: [&str; 4] = ["id", "text", "probability", "aggressive"];
-
 #[rustfmt::skip]
 const TEXT: &[&str] = &[
     "body", "comentario", "comentarios", "comment", "comments", "content", "contenido", "frase",
@@ -21,6 +18,8 @@ const ID: &[&str] = &[
     "id_str", "id", "tweet_id", "tweetid", "id_tweet", "tuit_id", "id_tuit", "status_id",
     "comment_id", "id_comentario", "post_id", "message_id", "id_mensaje", "identificador",
 ];
+
+const LIST_MARKS: [char; 2] = [',', '|'];
 
 /// Lower case, without accents, and with `_` between words: `Categoría ` is `categoria`.
 pub fn fold(name: &str) -> String {
@@ -76,22 +75,37 @@ pub fn id_rank(name: &str) -> Option<usize> {
     ID.iter().position(|id| *id == name)
 }
 
-/// Whether a column or key can be that of the posts, going by its name alone.
-pub fn may_be_text(name: &str, chosen: Option<&str>) -> bool {
-    match chosen {
-        Some(chosen) => same(name, chosen),
-        // Else the unsplit line `texto,1` would pass for a name.
-        None => !name.contains([',', ';', '|', '\t']) && mentions_text(name),
-    }
-}
-
 /// Whether the user's spelling names this column.
 pub fn same(name: &str, typed: &str) -> bool {
-    name == typed || (!fold(typed).is_empty() && fold(name) == fold(typed))
+    // Folding alone would take the list `A,B` for a column `A_B`.
+    let is_list = typed.contains(LIST_MARKS) && !name.contains(LIST_MARKS);
+    name == typed || (!is_list && !fold(typed).is_empty() && fold(name) == fold(typed))
+}
+
+/// All that the user typed, which may be one name, and then each name that it lists.
+pub fn alternatives(typed: &str) -> impl Iterator<Item = &str> {
+    let listed = typed.split(LIST_MARKS).map(str::trim).filter(|name| !name.is_empty());
+    [typed].into_iter().chain(listed)
+}
+
+pub fn is_among(name: &str, typed: &str) -> bool {
+    alternatives(typed).any(|typed| same(name, typed))
+}
+
+/// Whether a column is a model's verdict, as the probabilities beside it show.
+pub fn is_verdict(name: &str, names: &[impl AsRef<str>]) -> bool {
+    let mut suffixes = names.iter().filter_map(|other| other.as_ref().strip_prefix("probability"));
+    suffixes.any(|suffix| match suffix.strip_prefix('_') {
+        Some(head) => name == head || name == "class",
+        None => suffix.is_empty() && name == bronca_task::AGGRESSIVE,
+    })
 }
 
 /// Whether these are the columns of a table that we scored.
 pub fn are_scores(names: &[impl AsRef<str>]) -> bool {
-    let present = |wanted: &&str| names.iter().any(|name| name.as_ref() == *wanted);
-    SCORE_COLUMNS[1..].iter().all(present)
+    let mut each = names.iter().map(AsRef::as_ref);
+    let has_probability = each.clone().any(|name| name.starts_with("probability"));
+    has_probability
+        && each.clone().any(|name| name == "text")
+        && each.any(|name| is_verdict(name, names))
 }

@@ -10,6 +10,9 @@ use arrow_schema::{DataType, Field, Schema};
 use arrow_select::filter::{filter, filter_record_batch};
 use bronca_task::{Labels, Task};
 
+use crate::columns::strings;
+use crate::error::Problem;
+
 /// Arrow's own mark for a column of strings that are JSON.
 pub(crate) const JSON_MARK: (&str, &str) = ("ARROW:extension:name", "arrow.json");
 
@@ -29,7 +32,24 @@ pub struct Posts {
     pub others: RecordBatch,
 }
 
+/// One column of a file, in each of its batches.
+#[derive(Clone, Copy)]
+pub enum PostColumn {
+    Id,
+    Text,
+    Other(usize),
+}
+
 impl Posts {
+    /// As text, without nulls.
+    pub fn cells(&self, column: PostColumn) -> Result<StringArray, Problem> {
+        match column {
+            PostColumn::Id => Ok(self.ids.clone()),
+            PostColumn::Text => Ok(self.texts.clone()),
+            PostColumn::Other(index) => strings(self.others.column(index)),
+        }
+    }
+
     /// Unlabelled posts, numbered from 1.
     pub fn from_texts(texts: Vec<String>) -> Self {
         let rows = texts.len();

@@ -4,38 +4,85 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::{RecordBatch, StringArray};
+use bronca_task::{Labels, Task};
 
 use crate::columns::{Chooser, strings};
-use crate::error::{InputError, Place, Problem, excerpt};
-use crate::label_file::LabelFile;
-use crate::labels::LabelParser;
+use crate::error::{InputError, Place, Problem};
+use crate::label_column::{LabelCells, LabelColumn};
+use crate::labels::{Meaning, require_positives};
 use crate::options::{LabelNeed, ReadOptions};
-use crate::posts::{Posts, numbers_as_ids};
-use crate::rows::{Position, Rows, Source, with_column};
+use crate::posts::{PostColumn, Posts, numbers_as_ids};
+use crate::request::{LabelRequest, task_named};
+use crate::rows::{Position, RowSource, Rows, with_column};
 use crate::skipped::SkippedRows;
 use crate::supply::Supply;
 use crate::{formats, limits};
 
-enum LabelSource {
-    None,
-    Column(usize),
-    File(LabelFile),
+/// A file whose columns are known, before any is chosen.
+pub struct OpenTable {
+    pub(crate) name: String,
+    pub(crate) options: ReadOptions,
+    source: Box<dyn RowSource>,
+    /// Read early, to choose the columns by.
+    first: Rows,
+    skipped: Option<SkippedRows>,
+}
+
+impl OpenTable {
+    /// Opens a file, a folder of Parquet parts, or standard input for `-`.
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, InputError> {
+        Self::of(&Supply::at(path), options)
+    }
+
+    /// Reads bytes as if they were a file called `name`.
+    pub fn from_bytes(
+        name: &str,
+        bytes: &'static [u8],
+        options: &ReadOptions,
+    ) -> Result<Self, InputError> {
+        Self::of(&Supply::Memory { name: name.to_owned(), bytes }, options)
+    }
+
+    fn of(supply: &Supply, options: &ReadOptions) -> Result<Self, InputError> {
+        let open = || {
+            let skipped = options.skip_bad_rows.then(|| SkippedRows::new(supply, options));
+            let mut source = formats::open(supply, options)?;
+            let (first, skipped) = (source.next_rows()?, skipped.transpose()?);
+            Ok(Self { name: supply.name(), options: options.clone(), source, first, skipped })
+        };
+        open().map_err(|problem| InputError::new(&supply.name(), problem))
+    }
+
+    pub(crate) fn chooser(&self) -> Chooser<'_> {
+        Chooser::new(&self.first.table, &self.options)
+    }
+
+    fn read_alone(self, need: LabelNeed) -> Result<PostReader, InputError> {
+        let task = task_named(&self.options, |name| self.chooser().has(name));
+        let task = task.map_err(|problem| InputError::new(&self.name, problem))?;
+        self.into_reader(LabelRequest { task, need, finds_classes: false })
+    }
+
+    pub(crate) fn into_reader(self, request: LabelRequest) -> Result<PostReader, InputError> {
+        let name = self.name.clone();
+        PostReader::new(self, request).map_err(|problem| InputError::new(&name, problem))
+    }
 }
 
 /// An iterator over a file's posts, in batches of bounded size. It ends at its first error.
 pub struct PostReader {
-    name: String,
-    source: Box<dyn Source>,
-    /// Read early, to choose the columns by.
+    pub(crate) name: String,
+    pub(crate) options: ReadOptions,
+    source: Box<dyn RowSource>,
     first: Option<Rows>,
-    /// The file's columns, without rows.
+    /// The file's columns, with its first row as a sample for messages.
     shape: RecordBatch,
     text: usize,
     id: Option<usize>,
-    labels: LabelSource,
-    /// Whether unclear labels stop the run.
-    labels_matter: bool,
-    parser: LabelParser,
+    request: LabelRequest,
+    pub(crate) labels: Vec<LabelColumn>,
+    /// Each row's place among its parser's classes, while the task is still to be found.
+    pub(crate) classes: Vec<Option<u8>>,
     skipped: Option<SkippedRows>,
     empty: Posts,
     remarks: Vec<String>,
@@ -46,10 +93,10 @@ pub struct PostReader {
 }
 
 impl PostReader {
-    /// Opens a file, a folder of Parquet parts, or standard input for `-`.
-    pub fn open(path: &Path, options: &ReadOptions, labels: LabelNeed) -> Result<Self, InputError> {
-        let supply = Supply::at(path);
-        Self::new(&supply, options, labels).map_err(|error| InputError::new(&supply.name(), error))
+    /// Opens a file, a folder of Parquet parts, or standard input for `-`. Its labels are those
+    /// that the options name.
+    pub fn open(path: &Path, options: &ReadOptions, need: LabelNeed) -> Result<Self, InputError> {
+        OpenTable::open(path, options)?.read_alone(need)
     }
 
     /// Reads bytes as if they were a file called `name`.
@@ -57,49 +104,40 @@ impl PostReader {
         name: &str,
         bytes: &'static [u8],
         options: &ReadOptions,
-        labels: LabelNeed,
+        need: LabelNeed,
     ) -> Result<Self, InputError> {
-        let supply = Supply::Memory { name: name.to_owned(), bytes };
-        Self::new(&supply, options, labels).map_err(|error| InputError::new(name, error))
+        OpenTable::from_bytes(name, bytes, options)?.read_alone(need)
     }
 
-    fn new(supply: &Supply, options: &ReadOptions, wanted: LabelNeed) -> Result<Self, Problem> {
-        let skipped = options.skip_bad_rows.then(|| SkippedRows::new(supply, options));
-        let mut source = formats::open(supply, options)?;
-        let first = source.next_rows()?;
-        let chooser = Chooser::new(&first.table, options);
+    /// Opens a file for a model to score. Its labels are those of the model's task that it has.
+    pub fn open_for(path: &Path, options: &ReadOptions, task: &Task) -> Result<Self, InputError> {
+        let request =
+            LabelRequest { task: task.clone(), need: LabelNeed::IfPresent, finds_classes: false };
+        OpenTable::open(path, options)?.into_reader(request)
+    }
+
+    fn new(table: OpenTable, request: LabelRequest) -> Result<Self, Problem> {
+        let chooser = table.chooser();
         let text = chooser.text()?;
-        let needs_labels = wanted == LabelNeed::Required || !options.positive.is_empty();
-        let labels_matter = needs_labels
-            || wanted == LabelNeed::Optional
-            || options.labels.is_some()
-            || options.label_column.is_some();
-        let mut remarks = Vec::new();
-        let labels = match (&options.labels, wanted) {
-            (_, LabelNeed::Ignored) => LabelSource::None,
-            (Some(path), _) => LabelSource::File(LabelFile::open(path)?),
-            (None, _) => match chooser.label(text) {
-                Ok(Some(column)) => LabelSource::Column(column),
-                Ok(None) if needs_labels => return Err(chooser.no_label(text)),
-                Err(problem) if labels_matter => return Err(problem),
-                Ok(None) => LabelSource::None,
-                Err(_) => {
-                    remarks.push("labels not used: choose them with --label-column".to_owned());
-                    LabelSource::None
-                }
-            },
+        let (labels, remarks) = match request.columns(&chooser, text, &table.options) {
+            Ok(labels) => (labels, Vec::new()),
+            Err(problem) if request.matters(&table.options) => return Err(problem),
+            Err(_) => (Vec::new(), vec!["labels not used: choose them with --label-column".into()]),
         };
+        let id = chooser.id(text)?;
+        let OpenTable { name, options, source, first, skipped } = table;
         let mut reader = Self {
-            name: supply.name(),
+            name,
+            options,
             source,
-            shape: RecordBatch::new_empty(first.table.schema()),
-            text,
-            id: chooser.id(text)?,
             first: None,
+            shape: first.table.slice(0, first.positions.len().min(1)),
+            text,
+            id,
+            request,
             labels,
-            labels_matter,
-            parser: LabelParser::new(&options.positive),
-            skipped: skipped.transpose()?,
+            classes: Vec::new(),
+            skipped,
             empty: Posts::from_texts(Vec::new()),
             remarks,
             blank_posts: None,
@@ -113,10 +151,16 @@ impl PostReader {
 
     /// Learns from the first batch what callers want to know before they iterate.
     fn preview(&mut self, first: &Rows) -> Result<(), Problem> {
-        if let (LabelSource::Column(column), false) = (&self.labels, self.labels_matter) {
-            let values = strings(first.table.column(*column))?;
-            if let Err(row) = LabelParser::new(&[]).parse(&values) {
-                self.give_up_labels(values.value(row), first.positions[row]);
+        if !self.request.matters(&self.options) {
+            let unclear = |column: &LabelColumn| {
+                let LabelCells::Column { index, .. } = column.cells else { return None };
+                let values = strings(first.table.column(index)).ok()?;
+                let mut parser = self.request.parser(&self.options);
+                let row = parser.parse(&values).err()?;
+                Some(column.blame(parser.unclear(first.positions[row].place, values.value(row))))
+            };
+            if let Some(problem) = self.labels.iter().find_map(unclear) {
+                self.give_up_labels(problem)?;
             }
         }
         if let Some(id) = self.id {
@@ -127,19 +171,22 @@ impl PostReader {
                 ));
             }
         }
-        let no_rows = Rows { table: self.shape.clone(), positions: Vec::new(), bad: Vec::new() };
-        self.empty = self.posts(no_rows)?;
+        let table = RecordBatch::new_empty(self.shape.schema());
+        self.empty = self.posts(Rows { table, positions: Vec::new(), bad: Vec::new() })?;
         Ok(())
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// One line: the file, its format and the columns that were picked.
     pub fn describe(&self) -> String {
         let column = |index: usize| format!("{:?}", self.shape.schema_ref().field(index).name());
         let ids = self.id.map_or("row numbers".to_owned(), column);
-        let labels = match &self.labels {
-            LabelSource::None => "no labels".to_owned(),
-            LabelSource::Column(index) => format!("labels from {}", column(*index)),
-            LabelSource::File(file) => format!("labels from {}", file.name),
+        let labels = match &Vec::from_iter(self.labels.iter().map(LabelColumn::describe))[..] {
+            [] => "no labels".to_owned(),
+            names => format!("labels from {}", names.join(", ")),
         };
         let (name, format, text) = (&self.name, self.source.describe(), column(self.text));
         format!("{name}: {format}; text from {text}, ids from {ids}, {labels}")
@@ -148,21 +195,55 @@ impl PostReader {
     /// What the user should be told once all is read: lines passed over, empty posts, labels left
     /// unused and where skipped rows went.
     pub fn remarks(&self) -> Vec<String> {
-        let skipped = self.skipped.iter().filter(|skipped| skipped.count > 0);
-        let skipped = skipped.map(|skipped| {
-            format!("malformed rows skipped: {}, kept in {}", skipped.count, skipped.path.display())
-        });
+        let mut remarks = self.source.remarks();
         let blank = self.blank_posts.iter();
-        let blank =
-            blank.map(|(count, first)| format!("empty posts: {count}, the first at {first}"));
-        let remarks = self.source.remarks().into_iter().chain(blank).chain(self.remarks.clone());
-        remarks.chain(skipped).map(|remark| format!("{}: {remark}", self.name)).collect()
+        remarks.extend(
+            blank.map(|(count, first)| format!("empty posts: {count}, the first at {first}")),
+        );
+        remarks.extend(self.remarks.clone());
+        remarks.extend(self.labels.iter().flat_map(LabelColumn::remarks));
+        for SkippedRows { count, path, .. } in
+            self.skipped.iter().filter(|skipped| skipped.count > 0)
+        {
+            remarks.push(format!("malformed rows skipped: {count}, kept in {}", path.display()));
+        }
+        remarks.iter().map(|remark| format!("{}: {remark}", self.name)).collect()
     }
 
     /// Under [`LabelNeed::IfPresent`] this turns false if a later label is unclear, and the labels
     /// already given should then be disregarded: ask again after the last batch.
     pub fn has_labels(&self) -> bool {
-        !matches!(self.labels, LabelSource::None)
+        !self.labels.is_empty()
+    }
+
+    /// The names of the columns, or of the file without its folder, that the labels come from.
+    pub fn label_names(&self) -> Vec<String> {
+        self.labels.iter().map(LabelColumn::short_name).collect()
+    }
+
+    /// False if the ids are the rows' numbers.
+    pub fn has_ids(&self) -> bool {
+        self.id.is_some()
+    }
+
+    /// The first of these comma-separated names that the file has, as a column of its batches.
+    pub fn column(
+        &self,
+        typed: &str,
+        flag: &'static str,
+    ) -> Result<Option<PostColumn>, InputError> {
+        let found = Chooser::new(&self.shape, &self.options).first_named(typed, flag);
+        let found = found.map_err(|problem| InputError::new(&self.name, problem))?;
+        Ok(found.map(|index| match self.other_columns().iter().position(|other| *other == index) {
+            Some(other) => PostColumn::Other(other),
+            None if index == self.text => PostColumn::Text,
+            None => PostColumn::Id,
+        }))
+    }
+
+    /// The error for a flag that names a column which the file lacks.
+    pub fn no_column(&self, typed: &str, flag: &'static str) -> InputError {
+        InputError::new(&self.name, Chooser::new(&self.shape, &self.options).absent(typed, flag))
     }
 
     /// No posts, with the columns of every batch.
@@ -190,13 +271,28 @@ impl PostReader {
                 return self.posts(rows).map(Some);
             }
         }
-        if let LabelSource::File(file) = &mut self.labels {
-            file.require_count(self.rows_seen)?;
+        self.check_labels().map(|()| None)
+    }
+
+    /// What only the whole file shows.
+    fn check_labels(&mut self) -> Result<(), Problem> {
+        self.require_label_count()?;
+        let slip = self.labels.iter().find_map(|column| Some(column.blame(column.slip()?)));
+        if let Some(problem) = slip.filter(|_| !self.options.soft_labels) {
+            self.give_up_labels(problem)?;
         }
-        if self.has_labels() {
-            self.parser.require_every_positive().map_err(|problem| self.blame_labels(problem))?;
+        if self.options.is_one_of_several {
+            return Ok(());
         }
-        Ok(None)
+        let parsers = Vec::from_iter(self.labels.iter().map(|column| &column.parser));
+        require_positives(&parsers).map_err(|(blamed, problem)| self.labels[blamed].blame(problem))
+    }
+
+    fn require_label_count(&mut self) -> Result<(), Problem> {
+        self.labels.iter_mut().try_for_each(|column| match &mut column.cells {
+            LabelCells::File(file) => file.require_count(self.rows_seen),
+            LabelCells::Column { .. } => Ok(()),
+        })
     }
 
     fn next_rows(&mut self) -> Result<Option<Rows>, Problem> {
@@ -206,6 +302,11 @@ impl PostReader {
         };
         self.rows_seen += (rows.positions.len() + rows.bad.len()) as u64;
         Ok(Some(rows).filter(|rows| !rows.is_end()))
+    }
+
+    fn other_columns(&self) -> Vec<usize> {
+        let is_other = |column: &usize| *column != self.text && Some(*column) != self.id;
+        (0..self.shape.num_columns()).filter(is_other).collect()
     }
 
     fn posts(&mut self, rows: Rows) -> Result<Posts, Problem> {
@@ -222,72 +323,76 @@ impl PostReader {
             Some(id) => strings(rows.table.column(id))?,
             None => numbers_as_ids(rows.positions.iter().map(|position| position.number)),
         };
-        let is_other = |column: &usize| *column != self.text && Some(*column) != self.id;
-        let others: Vec<usize> = (0..rows.table.num_columns()).filter(is_other).collect();
-        let mut others = rows.table.project(&others)?;
-        let mut labels = vec![None; rows.positions.len()];
-        if let Some(values) = self.label_values(&rows)? {
-            match self.parser.parse(&values) {
-                Ok(parsed) => labels = parsed,
-                Err(row) if self.labels_matter => {
-                    return Err(self.unclear_label(values.value(row), rows.positions[row]));
-                }
-                Err(row) => self.give_up_labels(values.value(row), rows.positions[row]),
+        let mut others = rows.table.project(&self.other_columns())?;
+        let mut meanings = Vec::new();
+        while meanings.len() < self.labels.len() {
+            let at = meanings.len();
+            let values = self.label_values(at, &rows)?;
+            if matches!(self.labels[at].cells, LabelCells::File(_)) {
+                others = with_column(&others, "label", Arc::new(values.clone()))?;
             }
-            if matches!(self.labels, LabelSource::File(_)) {
-                others = with_column(&others, "label", Arc::new(values))?;
+            match self.labels[at].parse(&values, &rows) {
+                Ok(parsed) => meanings.push(parsed),
+                Err(row) => self.unclear_label(at, values.value(row), rows.positions[row])?,
             }
         }
-        let (parsed, mut labels) = (labels, bronca_task::Labels::default());
-        parsed.into_iter().for_each(|label| labels.push(&[label.map(f32::from)]));
-        Ok(Posts { ids, texts, labels, others })
+        Ok(Posts { labels: self.gather(&meanings, rows.positions.len()), ids, texts, others })
     }
 
-    fn label_values(&mut self, rows: &Rows) -> Result<Option<StringArray>, Problem> {
-        let values = match &mut self.labels {
-            LabelSource::None => return Ok(None),
-            LabelSource::Column(column) => return strings(rows.table.column(*column)).map(Some),
-            LabelSource::File(file) => file.labels_for(&rows.positions)?,
-        };
-        if values.is_none() {
-            // The labels ran out. The message needs the number of posts.
-            while self.next_rows()?.is_some() {}
-            if let LabelSource::File(file) = &mut self.labels {
-                file.require_count(self.rows_seen)?;
+    /// Puts the meanings of each column of labels under their head.
+    fn gather(&mut self, meanings: &[Vec<Meaning>], rows: usize) -> Labels {
+        let task = &self.request.task;
+        let (mut labels, mut degrees) = (Labels::new(task), vec![None; task.width()]);
+        for row in 0..rows {
+            let mut class = None;
+            for (column, meanings) in self.labels.iter().zip(meanings) {
+                (degrees[column.head], class) = match meanings[row] {
+                    Meaning::Degree(degree) => (Some(degree), None),
+                    Meaning::Class(class) => (None, Some(class)),
+                    Meaning::Unlabelled | Meaning::Unclear => (None, None),
+                };
+            }
+            if self.request.finds_classes {
+                self.classes.push(class);
+            }
+            match task.is_classes() {
+                true => labels.push_class(class.map(usize::from)),
+                false => labels.push(&degrees),
             }
         }
-        Ok(values)
+        labels
     }
 
-    /// Counts the rest of the file's labels, so that the user sees them all at once.
-    fn unclear_label(&mut self, value: &str, position: Position) -> Problem {
-        while let Ok(Some(rows)) = self.next_rows() {
-            let Ok(Some(values)) = self.label_values(&rows) else { break };
-            self.parser.parse(&values).ok();
+    fn label_values(&mut self, at: usize, rows: &Rows) -> Result<StringArray, Problem> {
+        if let Some(values) = self.labels[at].values(rows)? {
+            return Ok(values);
         }
-        let place = match &self.labels {
-            LabelSource::File(file) => file.place_of(position),
-            _ => position.place,
-        };
-        let counts = self.parser.counts();
-        self.blame_labels(Problem::UnclearLabel { place, value: excerpt(value), counts })
+        // The labels ran out. The message needs the number of posts.
+        while self.next_rows()?.is_some() {}
+        self.require_label_count()?;
+        Ok(StringArray::new_null(rows.positions.len()))
     }
 
-    fn give_up_labels(&mut self, value: &str, position: Position) {
-        self.labels = LabelSource::None;
-        self.remarks.push(format!(
-            "labels not used: cannot tell whether {:?} ({}) means aggressive. To get metrics, name \
-             the aggressive labels with --positive A,B",
-            excerpt(value),
-            position.place
-        ));
-    }
-
-    fn blame_labels(&self, problem: Problem) -> Problem {
-        match &self.labels {
-            LabelSource::File(file) => problem.in_file(&file.name),
-            _ => problem,
+    fn unclear_label(&mut self, at: usize, value: &str, position: Position) -> Result<(), Problem> {
+        // The rest of the column is counted, so that the user sees all its values at once.
+        while self.request.matters(&self.options)
+            && let Ok(Some(rows)) = self.next_rows()
+            && let Ok(Some(values)) = self.labels[at].values(&rows)
+        {
+            self.labels[at].parser.parse(&values).ok();
         }
+        let column = &self.labels[at];
+        self.give_up_labels(column.blame(column.parser.unclear(column.place_of(position), value)))
+    }
+
+    /// Goes on without labels, unless they matter.
+    fn give_up_labels(&mut self, problem: Problem) -> Result<(), Problem> {
+        if self.request.matters(&self.options) {
+            return Err(problem);
+        }
+        self.labels.clear();
+        self.remarks.push(format!("labels not used: {problem}"));
+        Ok(())
     }
 }
 

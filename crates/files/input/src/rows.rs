@@ -12,7 +12,7 @@ use crate::limits;
 pub const NOT_UTF8: &str = "it is not valid UTF-8 (if the file has another encoding, name that \
                             with --encoding)";
 
-pub trait Source: Send {
+pub trait RowSource: Send {
     /// The format, for the user.
     fn describe(&self) -> String;
 

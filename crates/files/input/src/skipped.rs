@@ -1,4 +1,6 @@
 //! The file in which `--skip-bad-rows` keeps what it skipped.
+//!
+//! Only its owner may read it: a pipe or a closed folder shows no permissions to copy.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -10,7 +12,7 @@ use bronca_artifact::PendingFile;
 use crate::error::Problem;
 use crate::options::ReadOptions;
 use crate::rows::BadRow;
-use crate::supply::Supply;
+use crate::supply::{Supply, is_same_file};
 
 /// How each of our lines starts.
 const OPENING: &[u8] = b"{\"skipped\":";
@@ -39,14 +41,13 @@ impl SkippedRows {
         };
         let path = options.skipped_file.clone().unwrap_or_else(beside_input);
         let skipped = Self { path, count: 0, input: supply.name(), file: None };
-        if let Ok(existing) = skipped.path.canonicalize() {
-            let mut inputs = supply.path().into_iter().chain(options.labels.as_deref());
-            if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-                return Err(skipped.problem("that is an input"));
-            }
-            if !is_ours(&existing) {
-                return Err(skipped.problem("that would replace something other than skipped rows"));
-            }
+        let mut inputs =
+            [supply.path().unwrap_or(Path::new("-"))].into_iter().chain(options.labels.as_deref());
+        if inputs.any(|input| is_same_file(input, &skipped.path)) {
+            return Err(skipped.problem("that is an input"));
+        }
+        if skipped.path.exists() && !is_ours(&skipped.path) {
+            return Err(skipped.problem("that would replace something other than skipped rows"));
         }
         Ok(skipped)
     }
@@ -54,7 +55,9 @@ impl SkippedRows {
     pub fn add(&mut self, row: &BadRow) -> Result<(), Problem> {
         let mut file = match self.file.take() {
             Some(file) => file,
-            None => BufWriter::new(PendingFile::create(&self.path).map_err(|e| self.problem(e))?),
+            None => BufWriter::new(
+                PendingFile::create_private(&self.path).map_err(|e| self.problem(e))?,
+            ),
         };
         let entry = Entry {
             skipped: row.position.place.to_string(),

@@ -22,7 +22,9 @@ impl ParquetFile {
     pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
         let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
         let names = schema.fields().iter().map(|field| field.name().as_str());
-        for name in names.filter(|name| ["id", "text"].contains(name) || name.starts_with("probability")) {
+        for name in
+            names.filter(|name| ["id", "text"].contains(name) || name.starts_with("probability"))
+        {
             properties = properties.set_column_dictionary_enabled(name.into(), false);
         }
         let properties =

@@ -13,7 +13,7 @@ use bronca_task::{Scores, Task};
 
 use crate::delimited::Delimited;
 use crate::destination::Destination;
-use crate::error::{Setback, OutputError};
+use crate::error::{OutputError, Setback};
 use crate::json_lines::JsonLines;
 use crate::parquet_file::ParquetFile;
 use crate::workbook::Workbook;

@@ -1,23 +1,21 @@
-//! The ingest stage: a user's file becomes a corpus.
+//! The ingest stage: a user's files become a corpus.
 
-mod corpus;
-mod source;
 mod waiting;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{ArtifactWriter, CORPUS, Origin, Packing, Roles, Split};
-use bronca_input::{Labels, Posts};
-use bronca_stage::{Seed, note, protect_inputs};
+use bronca_artifact::{ArtifactWriter, CORPUS, Packing, PendingFile, Roles, Split};
+use bronca_input::{LabelNeed, Posts};
+use bronca_stage::{
+    Findings, Seed, Source, TestRows, UniqueIds, corpus_origin, note, protect_inputs,
+};
 use bronca_table::Table;
 
-pub use corpus::Corpus;
-pub use source::{Source, TestRows, finish_reading, read_batches};
 use waiting::Waiting;
 
-/// Reads a file of posts into a corpus with the columns id, text, label, group and split
+/// Reads files of posts into a corpus with the columns id, text, label, group and split
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  bronca ingest train.txt --labels labels.txt --out corpus.parquet"
@@ -39,35 +37,50 @@ pub struct Args {
 
 pub fn run(Args { source, tests, seed, out }: Args) -> Result<()> {
     protect_inputs(&out, source.paths().chain(tests.paths()))?;
-    let no_posts = ids_and_texts(&Posts::from_texts(Vec::new()));
-    let like = Roles::default().add_columns(no_posts.clone(), 0..0);
-    // Snappy would save two fifths of the space, for half as much time again.
-    let mut writer = ArtifactWriter::create(&out, &like, Packing::Plain)?;
+    // The columns depend on the labels, but a bad output is refused before those are read.
+    let claim = PendingFile::create(&out)?;
 
     let no_room = || format!("cannot write {}: free some space beside it", out.display());
     let mut waiting = Waiting::new(std::path::absolute(&out)?.with_file_name(""));
-    let roles = source.read(Labels::Optional, &tests, seed.value, |posts| {
+    let findings = source.read(LabelNeed::Optional, &tests, seed.value, |posts| {
         waiting.push(ids_and_texts(posts)).with_context(no_room)
     })?;
+    let Findings { roles, ids, header, is_sample } = findings;
 
+    let no_posts = ids_and_texts(&Posts::from_texts(Vec::new()));
+    let like = roles.add_columns(no_posts.with_header(&header), 0..0);
+    drop(claim);
+    // Snappy would save two fifths of the space, for half as much time again.
+    let mut writer = ArtifactWriter::create(&out, &like, Packing::Plain)?;
     let mut written = 0;
     for posts in waiting.into_tables().with_context(no_room)? {
-        let posts = posts?;
+        let posts = with_unique_ids(posts?, written, &ids)?;
         let rows = written..written + posts.rows();
         written = rows.end;
         writer.write(&roles.add_columns(posts, rows))?;
     }
-    let origin = Origin { sample: source.sample, ..Origin::new("ingest") }.with_seed(seed.value);
+    let origin = corpus_origin("ingest", &roles, is_sample).with_seed(seed.value);
     writer.seal(CORPUS, &origin)?.commit()?;
-
-    let labelled = roles.labels.iter().flatten();
-    let (labelled, aggressive) =
-        (labelled.clone().count(), labelled.filter(|&&label| label).count());
-    let tested = roles.rows(Split::Test).count();
-    note(format!(
-        "{written} posts, {labelled} labelled, {aggressive} aggressive, {tested} for testing"
-    ));
+    note(summary(&roles));
     Ok(())
+}
+
+fn with_unique_ids(posts: Table, first_row: usize, unique: &UniqueIds) -> Result<Table> {
+    if unique.changed == 0 {
+        return Ok(posts);
+    }
+    let ids = (first_row..).zip(posts.texts("id")?.iter().flatten());
+    let ids = ids.map(|(row, id)| unique.of(row, id).into_owned());
+    Ok(Table::new().with_column("id", ids).with_columns_of(&posts, &["text"])?)
+}
+
+fn summary(roles: &Roles) -> String {
+    let (labels, posts) = (&roles.labels, roles.labels.len());
+    let labelled = (0..posts).filter(|&row| labels.is_labelled(row)).count();
+    let heads = labels.task().heads().iter().zip(labels.counts(0..posts));
+    let heads: String = heads.map(|(name, [_, holding])| format!("{holding} {name}, ")).collect();
+    let tested = roles.rows(Split::Test).count();
+    format!("{posts} posts, {labelled} labelled, {heads}{tested} for testing")
 }
 
 fn ids_and_texts(posts: &Posts) -> Table {

@@ -1,19 +1,18 @@
 //! The score stage: a model scores a file of posts.
 
-mod model_flags;
+mod pace;
 mod tally;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use arrow_array::cast::AsArray;
-use bronca_input::{Labels, PostReader, Posts, ReadOptions};
-use bronca_model::{Model, Span};
+use anyhow::{Context, Result};
+use bronca_input::{PostColumn, PostReader, Posts, ReadOptions, SPLIT_COLUMNS, SplitMark};
+use bronca_model::{Model, ModelFlags};
 use bronca_output::ScoreWriter;
-use bronca_stage::{Progress, note, print, protect_inputs};
-use serde_json::{Value, json};
+use bronca_stage::{Console, finish_reading, note, print, protect_inputs};
+use bronca_task::{Labels, Scores};
 
-pub use model_flags::ModelFlags;
+use pace::PacedScorer;
 use tally::Tally;
 
 /// Scores posts, one output row for each input row; given labels, also reports precision, recall and F1
@@ -34,11 +33,11 @@ pub struct Args {
     #[command(flatten)]
     options: ReadOptions,
 
-    /// Scores only the rows of a corpus that have this split, such as test
-    #[arg(long, value_name = "NAME")]
-    split: Option<String>,
+    /// Scores only the rows of a corpus that have this split
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true)]
+    split: Option<SplitMark>,
 
-    /// Adds the column explanation: the spans of each text that raise its score, strongest first
+    /// Adds the column explanation, or one for each label: the spans of each text that raise its score, strongest first
     #[arg(long)]
     explain: bool,
 
@@ -49,46 +48,39 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
-    if let Some(out) = out {
-        protect_inputs(
-            out,
-            args.input.iter().chain(&args.options.labels).chain([&args.model.model]),
-        )?;
-    }
+    let inputs = args.input.iter().chain(&args.options.labels).chain([&args.model.model]);
+    // Scores that a shell appends to their own input would be read and scored without end.
+    protect_inputs(out.unwrap_or(Path::new("/dev/stdout")), inputs)?;
 
-    let model = args.model.load()?;
-    let explained = |posts: Posts| if args.explain { explain(&model, posts) } else { Ok(posts) };
-
-    let tally = match &args.input {
+    let console = if out.is_some() { Console::default() } else { Console::in_lines() };
+    let model = args.model.load(&console)?;
+    let scorer = PacedScorer::new(&model, &console, args.explain);
+    let (tally, writer, reader) = match &args.input {
         Some(path) => {
-            let mut reader = PostReader::open(path, &args.options, Labels::IfPresent)?;
+            let mut reader = PostReader::open_for(path, &args.options, model.task())?;
             note(reader.describe());
-            let writer = ScoreWriter::create(out, &explained(reader.empty_batch())?)?;
-            let batches = (&mut reader).map(|posts| match &args.split {
-                Some(split) => explained(rows_of_split(&posts?, split, path)?),
-                None => explained(posts?),
+            let split = args.split.map(|mark| split_column(&reader).map(|column| (column, mark)));
+            let (split, like) = (split.transpose()?, reader.empty_batch());
+            let batches = (&mut reader).map(|posts| match split {
+                Some((column, mark)) => marked_rows(&posts?, column, mark),
+                None => Ok(posts?),
             });
-            // Scores on standard output would tear the line.
-            let progress = out.map(|_| Progress::open_ended("scoring").ticking());
-            let (mut tally, writer) = score(&model, batches, writer, progress)?;
-            if !reader.has_labels() {
-                tally.forget_labels();
-            }
-            bronca_stage_ingest::finish_reading(reader)?;
-            writer.finish()?;
-            tally
+            let (tally, writer) = score(scorer, like, batches, out)?;
+            (tally, writer, Some(reader))
         }
         None => {
-            let posts = explained(Posts::from_texts(args.text))?;
-            let writer = ScoreWriter::create(out, &posts)?;
-            let (tally, writer) = score(&model, [Ok(posts)].into_iter(), writer, None)?;
-            writer.finish()?;
-            tally
+            let batches = [Ok(typed_posts(&model, args.text))].into_iter();
+            let (tally, writer) = score(scorer, typed_posts(&model, Vec::new()), batches, out)?;
+            (tally, writer, None)
         }
     };
+    drop(console);
 
-    note(tally.counts(model.threshold()));
-    match (tally.metrics(), out) {
+    let has_labels = reader.as_ref().is_some_and(PostReader::has_labels);
+    reader.map(finish_reading).transpose()?;
+    writer.finish()?;
+    note(tally.counts(&model.thresholds()));
+    match (tally.metrics().filter(|_| has_labels), out) {
         (Some(metrics), Some(_)) => print(metrics)?,
         // Standard output holds the scores.
         (Some(metrics), None) => note(metrics),
@@ -97,57 +89,44 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn rows_of_split(posts: &Posts, split: &str, path: &Path) -> Result<Posts> {
-    ensure!(["train", "test", "excluded"].contains(&split), "--split is train, test or excluded");
-    let column =
-        posts.others.column_by_name("split").and_then(|column| column.as_string_opt::<i32>());
-    let column = column
-        .with_context(|| format!("{} has no column `split`: leave out --split", path.display()))?;
-    Ok(posts.filter(&column.iter().map(|name| name == Some(split)).collect::<Vec<_>>()))
+fn typed_posts(model: &Model, texts: Vec<String>) -> Posts {
+    Posts { labels: Labels::unlabelled(model.task(), texts.len()), ..Posts::from_texts(texts) }
 }
 
-fn explain(model: &Model, posts: Posts) -> Result<Posts> {
-    let texts: Vec<&str> = posts.texts.iter().flatten().collect();
-    let cells = texts.iter().zip(model.explain(&texts)?).map(|(text, spans)| {
-        let describe = |span: &Span| {
-            let (place, weight) = (span.in_chars(text), (span.weight * 1e3).round() / 1e3);
-            let words = &text[span.start..span.end];
-            json!({"text": words, "start": place.start, "end": place.end, "weight": weight})
-        };
-        Value::from_iter(spans.iter().map(describe)).to_string()
-    });
-    let cells = cells.collect();
-    Ok(posts.with_json_column("explanation", cells))
+fn split_column(reader: &PostReader) -> Result<PostColumn> {
+    let column = reader.column(SPLIT_COLUMNS, "--split")?;
+    column.with_context(|| format!("{} has no column `split`: leave out --split", reader.name()))
 }
 
-/// Scores each batch while the one before it is written and the one after it is read.
+fn marked_rows(posts: &Posts, column: PostColumn, mark: SplitMark) -> Result<Posts> {
+    let cells = posts.cells(column)?;
+    let is_marked = |cell| SplitMark::of(cell) == Some(mark);
+    Ok(posts.filter(&Vec::from_iter(cells.iter().flatten().map(is_marked))))
+}
+
+/// Scores each batch while the one before it is written and the one after it is read. `like` is a
+/// batch without posts.
 fn score(
-    model: &Model,
+    mut scorer: PacedScorer,
+    like: Posts,
     batches: impl Iterator<Item = Result<Posts>> + Send,
-    mut writer: ScoreWriter,
-    progress: Option<Progress>,
+    out: Option<&Path>,
 ) -> Result<(Tally, ScoreWriter)> {
-    let (mut batches, threshold) = (batches.fuse(), model.threshold());
-    let (mut tally, mut done) = (Tally::default(), 0);
+    let (like, Scores { task, .. }) = scorer.score(like)?;
+    let (mut tally, mut writer) = (Tally::new(&task), ScoreWriter::create(out, &like, &task)?);
+    let mut batches = batches.fuse();
     let mut unscored = batches.next().transpose()?;
-    let mut unwritten: Option<(Posts, Vec<f64>)> = None;
+    let mut unwritten: Option<(Posts, Scores)> = None;
     while unscored.is_some() || unwritten.is_some() {
-        progress.iter().for_each(|progress| progress.say(format!("{done} posts done")));
-        done += unscored.as_ref().map_or(0, Posts::len);
         let write_and_read = || -> Result<_> {
-            if let Some((posts, probabilities)) = unwritten {
-                let aggressive: Vec<bool> = probabilities.iter().map(|&p| p >= threshold).collect();
-                writer.write(&posts, &probabilities, &aggressive)?;
-                tally.add(&posts.labels, &aggressive);
+            if let Some((posts, scores)) = unwritten {
+                writer.write(&posts, &scores)?;
+                tally.add(&posts.labels, &scores);
             }
             batches.next().transpose()
         };
-        let score_batch = |posts: Posts| -> Result<_> {
-            let probabilities =
-                model.probabilities(&posts.texts.iter().flatten().collect::<Vec<_>>())?;
-            Ok((posts, probabilities))
-        };
-        let (next, scored) = rayon::join(write_and_read, || unscored.map(score_batch).transpose());
+        let score_batch = || unscored.map(|posts| scorer.score(posts)).transpose();
+        let (next, scored) = rayon::join(write_and_read, score_batch);
         (unwritten, unscored) = (scored?, next?);
     }
     Ok((tally, writer))

@@ -1,9 +1,52 @@
-use anyhow::Result;
-use bronca_artifact::{Artifact, ArtifactError, CORPUS, Roles, fingerprint};
+//! A corpus in memory, and what it records of the files that it came from.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use anyhow::{Result, ensure};
+use bronca_artifact::{Artifact, ArtifactError, Origin, Roles, Split, fingerprint};
 use bronca_input::LabelNeed;
 use bronca_table::Table;
+use serde::{Deserialize, Serialize};
 
+use crate::reading::Findings;
 use crate::{Source, TestRows};
+
+/// For reports. It is no part of a corpus's origin, and so does not reach a model.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CorpusHeader {
+    pub inputs: Vec<InputFile>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InputFile {
+    /// Without its folder.
+    pub name: String,
+    /// The columns, or the file, that its labels came from.
+    pub labels: Vec<String>,
+    pub is_test: bool,
+}
+
+impl CorpusHeader {
+    /// Empty for a corpus that records none.
+    pub fn of(corpus: &Artifact) -> Self {
+        corpus.header().unwrap_or_default()
+    }
+}
+
+impl Display for CorpusHeader {
+    /// As in `train.csv (HS, TR), tested on test.csv (HS)`.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (at, InputFile { name, labels, is_test }) in self.inputs.iter().enumerate() {
+            let comma = if at > 0 { ", " } else { "" };
+            let role = if *is_test { "tested on " } else { "" };
+            let labels =
+                if labels.is_empty() { "unlabelled".to_owned() } else { labels.join(", ") };
+            write!(out, "{comma}{role}{name} ({labels})")?;
+        }
+        Ok(())
+    }
+}
 
 /// A whole corpus in memory.
 #[derive(Default)]
@@ -11,37 +54,56 @@ pub struct Corpus {
     pub ids: Vec<String>,
     pub texts: Vec<String>,
     pub roles: Roles,
+    pub header: CorpusHeader,
+    is_sample: bool,
+}
+
+/// The origin of a corpus with these roles, or of what `stage` makes straight from one.
+pub fn corpus_origin(stage: &str, roles: &Roles, sample: bool) -> Origin {
+    let (task, unlabelled) = (roles.labels.task().clone(), roles.unlabelled().count());
+    Origin { sample, task, unlabelled, ..Origin::new(stage) }
 }
 
 impl Corpus {
-    /// Reads a user's labelled file, exactly as the stage would.
+    /// Reads labelled files, exactly as the stage would. Any of them may be a corpus that it wrote.
     pub fn ingest(source: &Source, tests: &TestRows, seed: u64) -> Result<Self> {
-        let mut corpus = Self::default();
-        corpus.roles = source.read(LabelNeed::Required, tests, seed, |posts| {
-            corpus.ids.extend(posts.ids.iter().flatten().map(str::to_owned));
-            corpus.texts.extend(posts.texts.iter().flatten().map(str::to_owned));
+        let (mut ids, mut texts) = (Vec::new(), Vec::new());
+        let findings = source.read(LabelNeed::Required, tests, seed, |posts| {
+            ids.extend(posts.ids.iter().flatten().map(str::to_owned));
+            texts.extend(posts.texts.iter().flatten().map(str::to_owned));
             Ok(())
         })?;
-        Ok(corpus)
+        let Findings { roles, ids: unique, header, is_sample } = findings;
+        ensure!(
+            roles.rows(Split::Train).next().is_some(),
+            "every row of {} is a test row, is grouped with one, or is excluded: none is left to train on",
+            source.name()
+        );
+        for (row, id) in ids.iter_mut().enumerate() {
+            if let Cow::Owned(changed) = unique.of(row, id) {
+                *id = changed;
+            }
+        }
+        Ok(Self { ids, texts, roles, header, is_sample })
     }
 
-    /// A corpus that the stage wrote, with its split; any other file is all training rows.
+    /// With no other test rows than those that the files mark.
     pub fn load_or_ingest(source: &Source) -> Result<Self> {
-        let input = source.paths().next().filter(|path| path.is_file());
-        match input.map(|path| Artifact::open_as(path, CORPUS)) {
-            Some(Ok(artifact)) => Ok(Self::load(&artifact)?),
-            None | Some(Err(ArtifactError::Foreign { .. })) => {
-                Self::ingest(source, &TestRows::default(), 0)
-            }
-            Some(Err(error)) => Err(error.into()),
-        }
+        Self::ingest(source, &TestRows::default(), 0)
     }
 
     pub fn load(artifact: &Artifact) -> Result<Self, ArtifactError> {
+        let (header, origin) = (CorpusHeader::of(artifact), artifact.origin());
         artifact.decode(|table| {
-            let roles = Roles::from_columns(&artifact.origin().task, table)?;
-            Ok(Self { ids: table.column("id")?, texts: table.column("text")?, roles })
+            let (ids, texts) = (table.column("id")?, table.column("text")?);
+            let roles = Roles::from_columns(&origin.task, table)?;
+            Ok(Self { ids, texts, roles, header, is_sample: origin.sample })
         })
+    }
+
+    /// The origin of what `stage` makes from these posts.
+    pub fn origin(&self, stage: &str) -> Origin {
+        corpus_origin(stage, &self.roles, self.is_sample).with_input("posts", &self.fingerprint())
     }
 
     pub fn texts_of(&self, rows: &[usize]) -> Vec<&str> {

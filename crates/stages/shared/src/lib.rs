@@ -5,6 +5,9 @@
 mod console;
 mod corpus;
 mod flags;
+mod ids;
+mod marks;
+mod reading;
 mod source;
 mod trainer;
 mod word_sources;
@@ -17,12 +20,15 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
+use bronca_input::is_same_file;
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 pub use console::{Console, note};
-pub use corpus::Corpus;
+pub use corpus::{Corpus, CorpusHeader, InputFile, corpus_origin};
+pub use ids::UniqueIds;
+pub use reading::Findings;
 pub use flags::{Overrides, Seed, StageRecipe, recipe_help};
 pub use source::{Source, TestRows, finish_reading, read_batches};
 pub use trainer::{ModelOut, SyntheticFile};
@@ -109,16 +115,20 @@ pub fn print(result: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{result}")?)
 }
 
-/// Refuses an output that is one of the inputs, holds one, or lies inside an input folder.
+/// Refuses an output that is one of the inputs under any name, holds one, or lies inside an input
+/// folder. The input `-` is whatever standard input is.
 pub fn protect_inputs<P: AsRef<Path>>(
     out: &Path,
     inputs: impl IntoIterator<Item = P>,
 ) -> Result<()> {
-    let Ok(real_out) = out.canonicalize() else { return Ok(()) };
+    // Writing to a terminal or a pipe destroys nothing, even if the input comes from there.
+    let stored = out.canonicalize().ok().filter(|real| real.is_file() || real.is_dir());
+    let Some(real_out) = stored else { return Ok(()) };
     for input in inputs {
         let input = input.as_ref();
+        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
         let overlaps = |real: &Path| real.starts_with(&real_out) || real_out.starts_with(real);
-        if input.canonicalize().is_ok_and(|real| overlaps(&real)) {
+        if is_same_file(input, out) || input.canonicalize().is_ok_and(|real| overlaps(&real)) {
             let (out, input) = (out.display(), input.display());
             bail!("writing {out} would destroy the input {input}: choose another --out");
         }

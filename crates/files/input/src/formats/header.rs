@@ -178,13 +178,13 @@ fn has_row_names(header_cells: usize, text: Option<usize>, data: &[Vec<String>])
 }
 
 fn is_text_name(cell: &str, options: &ReadOptions) -> bool {
-    cell.len() < 200 && names::may_be_text(cell.trim(), options.text_column.as_deref())
+    cell.len() < 200 && options.may_be_text(cell.trim())
 }
 
 fn known_names(row: &[String], options: &ReadOptions) -> usize {
     let is_chosen = |cell: &str| {
         let mut chosen = options.label_column.iter().chain(&options.id_column);
-        chosen.any(|typed| names::same(cell, typed))
+        chosen.any(|typed| names::is_among(cell, typed))
     };
     // `agresivo` is far more often a label than the labels' name.
     let is_label = |cell: &str| names::is_label(cell) && !crate::labels::is_usual(cell);

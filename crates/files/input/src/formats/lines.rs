@@ -1,7 +1,7 @@
 //! One post a line, bare or with fastText's `__label__` marks.
 
 use crate::error::Problem;
-use crate::rows::{NOT_UTF8, Rows, RowsBuilder, Source};
+use crate::rows::{NOT_UTF8, RowSource, Rows, RowsBuilder};
 use crate::text::{Text, as_str};
 
 const MARK: &str = "__label__";
@@ -27,7 +27,7 @@ impl Lines {
     }
 }
 
-impl Source for Lines {
+impl RowSource for Lines {
     fn describe(&self) -> String {
         self.text.describe(if self.marked { "fastText lines" } else { "one post a line" })
     }

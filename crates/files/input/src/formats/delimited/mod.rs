@@ -9,7 +9,7 @@ use super::header::{Body, is_empty};
 use crate::error::Problem;
 use crate::formula::unguard;
 use crate::names;
-use crate::rows::{Rows, Source};
+use crate::rows::{RowSource, Rows};
 use crate::text::Text;
 use records::Records;
 
@@ -35,7 +35,7 @@ impl Delimited {
     }
 }
 
-impl Source for Delimited {
+impl RowSource for Delimited {
     fn describe(&self) -> String {
         self.text.describe(self.format)
     }

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::object::{Fault, Object};
 use super::twitter::{self, Included};
 use crate::error::Problem;
-use crate::names;
+use crate::options::ReadOptions;
 use crate::rows::NOT_UTF8;
 use crate::text::as_str;
 
@@ -16,14 +16,13 @@ const WRAPPERS: [&str; 8] =
 /// Takes each post, or what is wrong with it, and its JSON.
 pub type Visit<'v> = dyn FnMut(Result<Object, Fault>, &[u8]) -> Result<(), Problem> + 'v;
 
-/// `text_key` is the one that the user chose, if any.
-pub fn each(value: &[u8], text_key: Option<&str>, visit: &mut Visit) -> Result<(), Problem> {
+pub fn each(value: &[u8], options: &ReadOptions, visit: &mut Visit) -> Result<(), Problem> {
     let parsed = as_str(value).ok_or_else(|| Fault::Malformed(NOT_UTF8.to_owned()));
     let object = match parsed.and_then(Object::parse) {
         Ok(object) => object,
         Err(fault) => return visit(Err(fault), value),
     };
-    let Some(wrapped) = wrapped(&object, text_key) else {
+    let Some(wrapped) = wrapped(&object, options) else {
         if twitter::is_empty_page(&object) {
             return Ok(());
         }
@@ -43,11 +42,10 @@ pub fn each(value: &[u8], text_key: Option<&str>, visit: &mut Visit) -> Result<(
 }
 
 /// A post with a list of comments is a post, so a wrapper has no text of its own.
-fn wrapped<'a>(object: &'a Object, text_key: Option<&str>) -> Option<&'a str> {
+fn wrapped<'a>(object: &'a Object, options: &ReadOptions) -> Option<&'a str> {
     let mut members = object.members().iter();
     let (_, inner) =
         members.clone().find(|(key, value)| value.is_nested() && WRAPPERS.contains(&&**key))?;
-    let has_text =
-        members.any(|(key, value)| value.0.starts_with('"') && names::may_be_text(key, text_key));
+    let has_text = members.any(|(key, value)| value.0.starts_with('"') && options.may_be_text(key));
     (!has_text).then_some(&inner.0)
 }

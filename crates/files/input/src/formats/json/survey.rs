@@ -10,9 +10,9 @@ use super::object::{Fault, Value};
 use super::posts;
 use super::values::Values;
 use crate::error::Problem;
+use crate::limits;
 use crate::options::ReadOptions;
 use crate::posts::JSON_MARK;
-use crate::{limits, names};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -70,7 +70,7 @@ impl Keys {
     pub fn survey(mut values: Values, options: &ReadOptions) -> Result<Self, Problem> {
         let mut keys = Self::default();
         while let Some((place, value)) = values.next()? {
-            posts::each(value, options.text_column.as_deref(), &mut |post, _| {
+            posts::each(value, options, &mut |post, _| {
                 let post = match post {
                     Ok(post) => post,
                     Err(Fault::TooDeep) => return Err(Problem::DeepJson(place)),
@@ -146,7 +146,7 @@ impl Keys {
     }
 
     fn add(&mut self, name: &str, options: &ReadOptions) -> usize {
-        let may_be_text = names::may_be_text(name, options.text_column.as_deref());
+        let may_be_text = options.may_be_text(name);
         self.has_text |= may_be_text;
         self.columns.insert(name.to_owned(), self.keys.len());
         self.keys.push(Key {
