@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::files;
-use crate::limits::read_body;
 use crate::refusal::Refusal;
 use crate::service::{Service, Shared};
 
@@ -48,7 +47,7 @@ struct Verdicts<'a> {
 
 pub async fn score(service: Shared, body: Body) -> Result<Response, Refusal> {
     const FORM: &str = r#"send {"text": "..."} or {"texts": ["...", "..."]}"#;
-    let body = read_body(body, service.limits.max_body.get()).await?;
+    let body = service.read_body(body, service.limits.max_body.get()).await?;
     let Question { text, texts, explain } = serde_json::from_slice(&body)
         .map_err(|error| Refusal::invalid(format!("{error}: {FORM}")))?;
     Ok(match (text, texts) {
@@ -75,7 +74,7 @@ async fn judge<'a>(
         )));
     }
 
-    let probabilities = service.scores.run(texts).await?;
+    let probabilities = service.score(texts).await?;
     let explained = if explain { texts } else { &[] };
     let mut explanations = service.explanations.run(explained).await?.into_iter();
     let verdict = |(text, probability): (&'a String, f64)| Verdict {

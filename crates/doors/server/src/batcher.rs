@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
-use std::{io, thread};
 
 use bronca_stage::note;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use tokio::sync::oneshot;
 
 /// What an empty post counts for, so that a batch's posts are bounded too.
@@ -26,6 +26,8 @@ struct Job<T> {
 pub struct Batcher<T> {
     jobs: mpsc::Sender<Job<T>>,
     batch_bytes: usize,
+    /// Its own, so that its batches never queue behind another batcher's.
+    _threads: ThreadPool,
 }
 
 impl<T: Send + 'static> Batcher<T> {
@@ -33,14 +35,15 @@ impl<T: Send + 'static> Batcher<T> {
     pub fn start<E: Display>(
         batch_bytes: usize,
         mut work: impl FnMut(&[&str]) -> Result<Vec<T>, E> + Send + 'static,
-    ) -> io::Result<Self> {
+    ) -> Result<Self, ThreadPoolBuildError> {
         let (jobs, waiting) = mpsc::channel();
-        thread::Builder::new().spawn(move || {
+        let threads = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
+        threads.spawn(move || {
             while let Some(batch) = next_batch(&waiting, batch_bytes) {
                 answer(batch, &mut work);
             }
-        })?;
-        Ok(Self { jobs, batch_bytes })
+        });
+        Ok(Self { jobs, batch_bytes, _threads: threads })
     }
 
     /// A large request queues a part at a time: small ones pass between its parts, and the rest is
@@ -61,6 +64,30 @@ impl<T: Send + 'static> Batcher<T> {
             results.extend(replied.await.map_err(|_| BatchFailed)?);
         }
         Ok(results)
+    }
+}
+
+/// Two batchers for one kind of work, so that short requests never wait for long ones.
+pub struct Lanes<T> {
+    short: Batcher<T>,
+    long: Batcher<T>,
+    short_bytes: usize,
+}
+
+impl<T: Send + 'static> Lanes<T> {
+    pub fn start<E: Display>(
+        short_bytes: usize,
+        batch_bytes: usize,
+        work: impl FnMut(&[&str]) -> Result<Vec<T>, E> + Clone + Send + 'static,
+    ) -> Result<Self, ThreadPoolBuildError> {
+        let short = Batcher::start(batch_bytes, work.clone())?;
+        Ok(Self { short, long: Batcher::start(batch_bytes, work)?, short_bytes })
+    }
+
+    pub async fn run(&self, texts: &[impl AsRef<str>]) -> Result<Vec<T>, BatchFailed> {
+        let bytes: usize = texts.iter().map(|text| text.as_ref().len() + POST_OVERHEAD).sum();
+        let lane = if bytes <= self.short_bytes { &self.short } else { &self.long };
+        lane.run(texts).await
     }
 }
 

@@ -10,17 +10,17 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::Query;
 use axum::http::{Uri, header};
-use axum::response::IntoResponse;
-use bronca_input::{Format, Labels, PostReader, Posts, ReadOptions};
+use axum::response::{IntoResponse, Response};
+use bronca_input::{Format, Labels, PostReader, Posts, Problem, ReadOptions, UnpackLimit};
 use bronca_output::ScoreWriter;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
 
-use crate::limits::read_body;
 use crate::refusal::Refusal;
 use crate::service::Shared;
 
-/// A file as it is sent, and again its posts once unpacked.
+/// A file as it is sent, again without its gzip, and again its posts.
 pub const FILE_BYTES: usize = 32 << 20;
 const FILE_POSTS: usize = 100_000;
 /// Room for such a file's posts as JSON.
@@ -54,6 +54,7 @@ impl Upload {
             sheet: self.sheet,
             format: format.transpose().map_err(Refusal::invalid)?,
             no_header: self.no_header,
+            unpack_limit: UnpackLimit(Some(FILE_BYTES as u64)),
             ..ReadOptions::default()
         };
         Ok((self.name, options))
@@ -62,7 +63,7 @@ impl Upload {
 
 /// Columns, with an entry for each post.
 #[derive(Default, Serialize)]
-pub struct ScoredFile {
+struct ScoredFile {
     notes: Vec<String>,
     id: Vec<String>,
     text: Vec<String>,
@@ -70,18 +71,18 @@ pub struct ScoredFile {
     probability: Vec<f64>,
 }
 
-pub async fn score(service: Shared, uri: Uri, body: Body) -> Result<Json<ScoredFile>, Refusal> {
+pub async fn score(service: Shared, uri: Uri, body: Body) -> Result<Response, Refusal> {
     let Query(upload) = Query::<Upload>::try_from_uri(&uri).map_err(Refusal::invalid)?;
     let (name, options) = upload.into_options()?;
-    let bytes = read_body(body, FILE_BYTES).await?;
-    let mut file = in_private_folder(move |folder| {
+    let bytes = service.read_body(body, FILE_BYTES).await?;
+    let mut file = in_private_folder(move |folder, is_awaited| {
         let path = folder.join(plain_name(&name));
         fs::write(&path, bytes).map_err(Refusal::internal)?;
-        read(&path, &name, &options)
+        read(&path, &name, &options, is_awaited)
     })
     .await?;
-    file.probability = service.scores.run(&file.text).await?;
-    Ok(Json(file))
+    file.probability = service.score(&file.text).await?;
+    blocking(move |_| Ok(Json(file).into_response())).await
 }
 
 /// The reader goes by a name's extensions. Nothing else of it reaches the file system.
@@ -91,17 +92,31 @@ fn plain_name(name: &str) -> String {
     "upload".chars().chain(ending.into_iter().rev()).collect()
 }
 
-fn read(path: &Path, name: &str, options: &ReadOptions) -> Result<ScoredFile, Refusal> {
+fn read(
+    path: &Path,
+    name: &str,
+    options: &ReadOptions,
+    is_awaited: IsAwaited,
+) -> Result<ScoredFile, Refusal> {
     let as_named = |message: String| message.replace(&path.display().to_string(), name);
-    let unreadable =
-        |error: bronca_input::InputError| Refusal::invalid(as_named(error.to_string()));
+    let unreadable = |error: bronca_input::InputError| match error.problem {
+        Problem::Overgrown(_) => {
+            Refusal::too_large(as_named(format!("{error}: use `bronca score`")))
+        }
+        _ => Refusal::invalid(as_named(error.to_string())),
+    };
 
     let mut reader = PostReader::open(path, options, Labels::IfPresent).map_err(unreadable)?;
-    let (mut file, mut bytes) = (ScoredFile::default(), 0);
-    for posts in &mut reader {
-        let Posts { ids, texts, labels, .. } = posts.map_err(unreadable)?;
+    let (mut file, mut bytes, mut other_bytes) = (ScoredFile::default(), 0, 0);
+    for posts in reader.by_ref().take_while(|_| is_awaited()) {
+        let Posts { ids, texts, labels, others } = posts.map_err(unreadable)?;
         bytes += ids.iter().chain(&texts).flatten().map(str::len).sum::<usize>();
-        if bytes > FILE_BYTES || file.text.len() + labels.len() > FILE_POSTS {
+        // A dictionary can repeat one long cell in every row.
+        other_bytes += others.get_array_memory_size() as u64;
+        if bytes > FILE_BYTES
+            || other_bytes > options.unpack_limit.table_bytes()
+            || file.text.len() + labels.len() > FILE_POSTS
+        {
             return Err(Refusal::too_large(format!(
                 "{name} has over {FILE_POSTS} posts or {} MiB of text: use `bronca score`",
                 FILE_BYTES >> 20
@@ -135,9 +150,9 @@ struct Reviewed {
     source: String,
 }
 
-pub async fn export(body: Body) -> Result<impl IntoResponse, Refusal> {
-    let body = read_body(body, EXPORT_BYTES).await?;
-    let table = in_private_folder(move |folder| {
+pub async fn export(service: Shared, body: Body) -> Result<impl IntoResponse, Refusal> {
+    let body = service.read_body(body, EXPORT_BYTES).await?;
+    let table = in_private_folder(move |folder, _| {
         let review = serde_json::from_slice(&body).map_err(Refusal::invalid)?;
         write(&review, &folder.join("labelled.csv")).map_err(Refusal::internal)
     });
@@ -165,13 +180,28 @@ fn write(Review { threshold, posts: rows }: &Review, path: &Path) -> anyhow::Res
     Ok(fs::read(path)?)
 }
 
+/// False once the request has timed out, or its client has left.
+type IsAwaited<'a> = &'a dyn Fn() -> bool;
+
+/// Keeps long work off the threads that answer requests.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce(IsAwaited) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let (reply, replied) = oneshot::channel();
+    tokio::task::spawn_blocking(move || {
+        let outcome = work(&|| !reply.is_closed());
+        let _ = reply.send(outcome);
+    });
+    replied.await.map_err(|_| Refusal::internal("the file met a bug: see the server's log"))?
+}
+
 /// Runs blocking work in a folder that other users cannot read, and removes the folder.
 async fn in_private_folder<T: Send + 'static>(
-    work: impl FnOnce(&Path) -> Result<T, Refusal> + Send + 'static,
+    work: impl FnOnce(&Path, IsAwaited) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
-    let task = tokio::task::spawn_blocking(|| {
+    blocking(|is_awaited| {
         let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir();
-        work(folder.map_err(Refusal::internal)?.path())
-    });
-    task.await.map_err(|_| Refusal::internal("the file met a bug: see the server's log"))?
+        work(folder.map_err(Refusal::internal)?.path(), is_awaited)
+    })
+    .await
 }

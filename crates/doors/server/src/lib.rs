@@ -3,12 +3,15 @@
 //! `connections` accepts and drains, `routes` says what each path needs, `guard` and `limits` let a
 //! request in, and the handlers give their posts to a [`Batcher`]. Nothing that a client sent is logged.
 
+mod activity;
 mod api;
 mod assets;
 mod batcher;
+mod body;
 mod connections;
 mod files;
 mod guard;
+mod health;
 mod limits;
 mod metrics;
 mod perspective;
@@ -24,7 +27,8 @@ use bronca_stage::{note, print};
 use bronca_stage_score::ModelFlags;
 use tokio::net::TcpListener;
 
-pub use batcher::{BatchFailed, Batcher};
+pub use batcher::{BatchFailed, Batcher, Lanes};
+use connections::Stopping;
 use guard::Guard;
 use limits::Limits;
 use service::Service;
@@ -55,7 +59,9 @@ pub struct Args {
 pub fn run(Args { model, host, port, key_file, limits }: Args) -> Result<()> {
     let address = resolve(&host, port)?;
     let guard = Guard::new(address.ip(), key_file.as_deref())?;
-    let service = Service::start(model.load()?, guard, limits)?;
+    let model = model.load()?;
+    let stopping = Stopping::on_interrupt();
+    let service = Service::start(model, guard, limits, stopping.clone())?;
     keep_posts_out_of_panics();
 
     let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -63,13 +69,12 @@ pub fn run(Args { model, host, port, key_file, limits }: Args) -> Result<()> {
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let stop = connections::stop_signal();
         let listener = TcpListener::bind(address).await.with_context(|| {
             format!("cannot listen on {address} (choose another --port or --host)")
         })?;
         print(format!("http://{}", listener.local_addr()?))?;
         note("open that address for the page; Ctrl-C stops the server");
-        connections::serve(listener, routes::all(service), stop, limits.file_time()).await;
+        connections::serve(listener, routes::all(service), stopping, limits).await;
         Ok(())
     })
 }

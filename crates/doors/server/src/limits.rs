@@ -1,16 +1,13 @@
 //! Bounds on size, time and concurrency, which together bound memory.
 
-use std::error::Error;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
-use http_body_util::LengthLimitError;
 use tokio::sync::Semaphore;
 
 use crate::refusal::Refusal;
@@ -18,6 +15,8 @@ use crate::refusal::Refusal;
 /// How many times longer than a request a whole file may take.
 const FILE_PATIENCE: u32 = 30;
 const FILES_AT_ONCE: usize = 2;
+/// How long a server that is stopping waits for a client to send or to read.
+pub const PATIENCE_WHEN_STOPPING: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Limits {
@@ -33,9 +32,17 @@ pub struct Limits {
     #[arg(long, value_name = "N", default_value = "256")]
     max_requests: NonZeroU32,
 
-    /// A request that takes longer gets 503; the page's files get 30 times as long
+    /// A request that takes longer gets 503; the page's files get 30 times as long, unless they stall
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
+    pub timeout: Duration,
+
+    /// The most open connections; a further one takes the place of the idlest
+    #[arg(long, value_name = "N", default_value = "900")]
+    pub max_connections: NonZeroUsize,
+
+    /// A connection that neither asks nor reads for this long is closed
+    #[arg(long, value_name = "SECONDS", default_value = "75", value_parser = seconds)]
+    pub idle_timeout: Duration,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -80,17 +87,8 @@ pub async fn admit(
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
     };
     tokio::time::timeout(time, next.run(request)).await.map_err(|_| {
-        let message = format!("the request took over {time:?}: try again, or send less at once");
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message)
-    })
-}
-
-pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refusal> {
-    axum::body::to_bytes(body, limit).await.map_err(|error| {
-        if error.source().is_some_and(|cause| cause.is::<LengthLimitError>()) {
-            Refusal::too_large(format!("the request is over {limit} bytes: send less at once"))
-        } else {
-            Refusal::invalid("the request was cut short")
-        }
+        Refusal::unavailable(format!(
+            "the request took over {time:?}: try again, or send less at once"
+        ))
     })
 }

@@ -30,6 +30,10 @@ impl Refusal {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, message)
     }
 
+    pub fn unavailable(message: impl ToString) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
+    }
+
     pub fn with_detail(self, detail: Value) -> Self {
         Self { detail: Some(detail), ..self }
     }

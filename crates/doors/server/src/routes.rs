@@ -3,18 +3,17 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
-use serde_json::json;
 
 use crate::limits::admit;
 use crate::refusal::Refusal;
 use crate::service::{Service, Shared};
-use crate::{api, assets, files, metrics, perspective};
+use crate::{api, assets, files, health, metrics, perspective};
 
 /// The page loads only its own files, cannot be framed, and cannot turn a string into markup.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -31,7 +30,7 @@ pub fn all(service: Arc<Service>) -> Router {
     let (for_posts, for_files) = (service.limits.for_posts(), service.limits.for_files());
     let keyed = || from_fn_with_state(Arc::clone(&service), require_key);
     let mut routes = assets::routes()
-        .route("/health", get(async || Json(json!({"status": "ok"}))))
+        .route("/health", get(health::check))
         .route("/$discovery/rest", get(perspective::discovery))
         .route("/metrics", get(metrics::show).route_layer(keyed()))
         .route("/v1/model", get(api::model).route_layer(keyed()));

@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::guard::header_of;
-use crate::limits::read_body;
 use crate::refusal::Refusal;
 use crate::service::{Service, Shared};
 pub use request::invalid_key;
@@ -21,7 +20,7 @@ use request::{ATTRIBUTE, Analysis, LANGUAGE};
 pub const PATH: &str = "/v1alpha1/comments:analyze";
 
 pub async fn analyze(service: Shared, body: Body) -> Result<Json<Value>, Refusal> {
-    let analysis = Analysis::parse(&read_body(body, service.limits.max_body.get()).await?)?;
+    let analysis = Analysis::parse(&service.read_body(body, service.limits.max_body.get()).await?)?;
     let mut answer = json!({
         "attributeScores": {},
         "languages": analysis.languages,
@@ -43,7 +42,7 @@ async fn toxicity(service: &Service, analysis: &Analysis) -> Result<Option<Value
         parts.extend(sentences(text));
     }
     let texts: Vec<&str> = parts.iter().map(|(_, text)| *text).collect();
-    let probabilities = service.scores.run(&texts).await?;
+    let probabilities = service.score(&texts).await?;
 
     let score = |value: f64| json!({"value": value, "type": "PROBABILITY"});
     // Without sentences, the whole comment is the one span.

@@ -1,8 +1,8 @@
 use std::pin::Pin;
-use std::sync::mpsc;
+use std::sync::{Arc, Barrier, mpsc};
 use std::task::{Context, Waker};
 
-use bronca_server::{BatchFailed, Batcher};
+use bronca_server::{BatchFailed, Batcher, Lanes};
 
 /// Sends the request's first part, without waiting for an answer.
 fn queue<F: Future>(request: F) -> Pin<Box<F>> {
@@ -43,4 +43,24 @@ async fn a_failed_batch_does_not_stop_the_next() {
     assert_eq!(batcher.run(&["error"]).await, Err(BatchFailed));
     assert_eq!(batcher.run(&["panic"]).await, Err(BatchFailed));
     assert_eq!(batcher.run(&["fine"]).await, Ok(vec![()]));
+}
+
+#[tokio::test]
+async fn a_short_request_passes_a_long_one_that_holds_every_thread() {
+    let everyone = Arc::new(Barrier::new(rayon::current_num_threads() + 1));
+    let workers = Arc::clone(&everyone);
+    let lanes = Lanes::start(100, 1000, move |texts| {
+        let is_long = texts[0].len() > 100;
+        // Once to say that they have begun, and once to be let go.
+        rayon::broadcast(|_| (0..2).filter(|_| is_long).for_each(|_| _ = workers.wait()));
+        Ok::<_, String>(vec![is_long])
+    })
+    .unwrap();
+
+    let long_post = ["a".repeat(5000)];
+    let long = queue(lanes.run(&long_post));
+    everyone.wait();
+    assert_eq!(lanes.run(&["hola"]).await, Ok(vec![false]));
+    everyone.wait();
+    assert_eq!(long.await, Ok(vec![true]));
 }

@@ -51,3 +51,10 @@ fn an_export_holds_no_formula_and_reads_back_for_training() {
     assert_eq!(posts.texts.iter().flatten().collect::<Vec<_>>(), texts);
     assert_eq!(posts.labels, [Some(true), Some(false)]);
 }
+
+#[test]
+fn a_small_upload_that_unpacks_past_the_limit_is_refused() {
+    let zeros = "(printf 'PAR1'; head -c 40000000 /dev/zero) | gzip -1";
+    let packed = std::process::Command::new("sh").args(["-c", zeros]).output().unwrap().stdout;
+    upload(&Server::start(""), "name=a.parquet.gz", packed).refusal(413, "limit of 32 MiB");
+}

@@ -1,3 +1,4 @@
+use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::json;
@@ -5,6 +6,7 @@ use serde_json::json;
 use crate::support::{Server, finish};
 
 const QUESTION: &str = r#"{"text": "hola"}"#;
+const UPLOAD: &str = "/v1/files/score?name=a.txt";
 
 #[test]
 fn sizes_are_limited() {
@@ -45,5 +47,48 @@ fn sigterm_lets_a_request_in_flight_finish() {
         server.terminate();
         assert!(finish(in_flight, QUESTION).json()["probability"].is_f64());
         assert_eq!(server.exit_code(), Some(0));
+    }
+}
+
+#[test]
+fn stalled_uploads_give_up_their_places() {
+    let server = Server::start("--timeout 0.5");
+    for stalled in [UPLOAD, "/v1/files/export"].map(|path| server.begin_at(path, "hola")) {
+        finish(stalled, "ho").refusal(503, "stalled for 500ms");
+    }
+    server.ask(&format!("POST {UPLOAD}"), "", "hola").json();
+}
+
+#[test]
+fn sigterm_does_not_wait_for_a_stalled_upload_or_head() {
+    let mut server = Server::start("--timeout 3600 --idle-timeout 3600");
+    let mut half_a_head = TcpStream::connect(&server.address).unwrap();
+    half_a_head.write_all(b"GET /health HTTP/1.1\r\n\r\nGET /hea").unwrap();
+    let stalled = server.begin_at(UPLOAD, "hola");
+    server.terminate();
+    finish(stalled, "").refusal(503, "stopping");
+    assert_eq!(server.exit_code(), Some(0));
+}
+
+#[test]
+fn an_idle_connection_is_closed_and_one_at_work_is_not() {
+    let server = Server::start("--idle-timeout 0.5");
+    let at_work = server.begin(QUESTION);
+    assert_eq!(TcpStream::connect(&server.address).unwrap().read(&mut [0]).unwrap(), 0);
+    finish(at_work, QUESTION).json();
+}
+
+#[test]
+fn idle_connections_keep_nobody_out() {
+    for (prelude, flags, warning) in [
+        ("", "--max-connections 8", "8 connections are open"),
+        ("ulimit -n 64", "", "out of open files"),
+    ] {
+        let mut server = Server::after(prelude, flags);
+        let at_work = server.begin(QUESTION);
+        let _idle = Vec::from_iter((0..100).map(|_| TcpStream::connect(&server.address).unwrap()));
+        server.ask(&format!("POST {UPLOAD}"), "", "hola").json();
+        finish(at_work, QUESTION).json();
+        assert!(server.terminate().contains(warning));
     }
 }

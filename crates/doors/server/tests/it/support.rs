@@ -93,7 +93,11 @@ impl Server {
 
     /// Returns once the server has admitted the request and waits for `body`.
     pub fn begin(&self, body: &str) -> TcpStream {
-        let mut stream = self.open("POST /v1/score", "Expect: 100-continue\r\n", body.len());
+        self.begin_at("/v1/score", body)
+    }
+
+    pub fn begin_at(&self, path: &str, body: &str) -> TcpStream {
+        let mut stream = self.open(&format!("POST {path}"), "Expect: 100-continue\r\n", body.len());
         let mut go_on = [0; 25];
         stream.read_exact(&mut go_on).unwrap();
         assert_eq!(&go_on, b"HTTP/1.1 100 Continue\r\n\r\n");
