@@ -6,21 +6,23 @@
 mod allocator;
 
 use std::error::Error;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use bronca_compute::{Backend, Cpu};
 use bronca_cuda::Cuda;
+use bronca_device::DeviceChoice;
 use bronca_rnn::{
-    Device, DeviceChoice, Example, Network, Observer, Scorer, Sequences, Settings, Stop, Trainer,
-    fit,
+    Device, EncodedPosts, Example, Network, NetworkScorer, Sequences, Settings, Trainer, fit,
 };
+use bronca_task::{Failure, Labels, Observer};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 type Outcome<T = Value> = Result<T, Box<dyn Error>>;
 
 #[derive(Deserialize)]
-struct Corpus {
+struct Encoded {
     dimensions: usize,
     vectors: Vec<f32>,
     texts: Vec<Vec<u32>>,
@@ -30,17 +32,17 @@ struct Corpus {
 struct Bench {
     settings: Settings,
     sequences: Sequences,
-    labels: Vec<bool>,
+    labels: Labels,
     device: Device,
 }
 
 /// When each step ended.
 #[derive(Default)]
-struct Steps(Vec<Instant>);
+struct Steps(Mutex<Vec<Instant>>);
 
 impl Observer for Steps {
-    fn step(&mut self, _: u64, _: u64) -> Result<(), Stop> {
-        self.0.push(Instant::now());
+    fn progress(&self, _: &str, _: u64, _: Option<u64>) -> Result<(), Failure> {
+        self.0.lock().expect("no holder panics").push(Instant::now());
         Ok(())
     }
 }
@@ -51,14 +53,14 @@ fn main() -> Outcome<()> {
     let [path, branch, job @ ..] = &arguments[..] else {
         return Err("give a corpus, a branch and a job".into());
     };
-    let Corpus { dimensions, vectors, texts, labels } =
+    let Encoded { dimensions, vectors, texts, labels } =
         serde_json::from_slice(&std::fs::read(path)?)?;
     let choice =
         std::env::var("BENCH_DEVICE").map_or(Ok(DeviceChoice::Cpu), |name| name.parse())?;
     let bench = Bench {
         settings: serde_json::from_value(json!({ "second_branch": branch, "epochs": 1 }))?,
         sequences: Sequences { dimensions, vectors, texts },
-        labels,
+        labels: Labels::from_bools(&labels),
         device: Device::select(choice)?,
     };
     let result = match job {
@@ -95,7 +97,10 @@ fn peak() -> Outcome {
 
 impl Bench {
     fn network(&self) -> Outcome<Network> {
-        Ok(Network::initial(self.settings.architecture(self.sequences.dimensions), 0)?)
+        Ok(Network::initial(
+            self.settings.architecture(self.sequences.dimensions, self.labels.task()),
+            0,
+        )?)
     }
 
     /// The median of warm steps on the corpus's first tokens, cut into texts of one length.
@@ -108,8 +113,9 @@ impl Bench {
     ) -> Outcome {
         let settings = Settings { batch_size: texts, ..self.settings.clone() };
         let words = self.sequences.texts.concat();
-        let batch = words.chunks(tokens).zip(&self.labels).take(texts);
-        let batch: Vec<_> = batch.map(|(text, &label)| Example::real(text, label)).collect();
+        let batch = words.chunks(tokens).zip(0..texts);
+        let batch: Vec<_> =
+            batch.map(|(text, row)| Example::real(text, self.labels.row(row))).collect();
         let network = self.network()?;
 
         // The peer draws other dropout masks, so the two sides compare a loss without any.
@@ -129,10 +135,11 @@ impl Bench {
     fn epoch(&self) -> Outcome {
         let Self { settings, sequences, labels, device } = self;
         let groups: Vec<_> = (0..labels.len() as u32).collect();
-        let mut steps = Steps::default();
-        let (.., log) =
-            fit(settings, sequences, labels, &groups, &[], device, 0, None, &mut steps)?;
-        let (count, taken) = (steps.0.len() as f64, steps.0[steps.0.len() - 1] - steps.0[0]);
+        let posts = EncodedPosts { sequences, labels, groups: &groups, synthetic: &[] };
+        let steps = Steps::default();
+        let log = fit(settings, posts, device, 0, &steps)?.log;
+        let ends = steps.0.into_inner()?;
+        let (count, taken) = (ends.len() as f64, ends[ends.len() - 1] - ends[0]);
         let seconds = taken.as_secs_f64() * count / (count - 1.0);
         let held_out = bronca_split::hold_out(labels, &groups, settings.validation_share, 0)?.test;
         Ok(json!({ "seconds": seconds, "loss": log.epochs[0].loss, "held_out": held_out }))
@@ -140,15 +147,15 @@ impl Bench {
 
     fn bulk(&self) -> Outcome {
         let network = self.network()?;
-        let scorer = Scorer::new(network, &self.device)?;
+        let scorer = NetworkScorer::new(&network, &self.device)?;
         scorer.margins(&self.sequences)?;
         let (seconds, margins) = timed(|| scorer.margins(&self.sequences))?;
-        Ok(json!({ "seconds": seconds, "margins": margins }))
+        Ok(json!({ "seconds": seconds, "margins": margins.as_slice() }))
     }
 
     /// The mean over the first 200 texts, each in a call of its own with its own vectors.
     fn single(&self) -> Outcome {
-        let scorer = Scorer::new(self.network()?, &self.device)?;
+        let scorer = NetworkScorer::new(&self.network()?, &self.device)?;
         let alone = |text: &Vec<u32>| Sequences {
             dimensions: self.sequences.dimensions,
             vectors: text.iter().flat_map(|&word| self.sequences.vector(word)).copied().collect(),
@@ -159,7 +166,9 @@ impl Bench {
         let score_each =
             || calls.iter().map(|call| scorer.margins(call)).collect::<Result<Vec<_>, _>>();
         let (seconds, margins) = timed(score_each)?;
-        Ok(json!({ "seconds": seconds / calls.len() as f64, "margins": margins.concat() }))
+        Ok(
+            json!({ "seconds": seconds / calls.len() as f64, "margins": Vec::from_iter(margins.iter().flatten()) }),
+        )
     }
 
     /// Gives the peers the same weights, as little-endian floats.

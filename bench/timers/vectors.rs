@@ -12,6 +12,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::time::Instant;
 
+use bronca_task::Unobserved;
 use bronca_vectors::WordVectors;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -41,5 +42,7 @@ fn load(file: &str) -> Outcome<WordVectors> {
 fn train(text: &str, settings: &str) -> Outcome<WordVectors> {
     let text = fs::read_to_string(text)?;
     let sentences: Vec<_> = text.lines().map(|line| line.split_whitespace().collect()).collect();
-    Ok(bronca_vectors::train(&serde_json::from_str(settings)?, &sentences, 0, &|_, _| {})?)
+    let (settings, groups) =
+        (serde_json::from_str(settings)?, Vec::from_iter(0..sentences.len() as u32));
+    Ok(bronca_vectors::train(&settings, &sentences, &groups, 0, &Unobserved)?)
 }

@@ -22,7 +22,7 @@ const FIRST_ORDER_STREAM: u64 = 1 << 32;
 
 /// What all the networks of one fit share.
 #[derive(Clone, Copy)]
-pub struct Course<'a> {
+pub struct Curriculum<'a> {
     pub settings: &'a Settings,
     pub posts: EncodedPosts<'a>,
     pub device: &'a Device,
@@ -31,7 +31,7 @@ pub struct Course<'a> {
     pub run: u64,
 }
 
-impl Course<'_> {
+impl Curriculum<'_> {
     /// Trains on one side of a split, and also returns the margins of the other. Synthetic rows
     /// with a parent among those are left out.
     pub fn teach(
@@ -50,7 +50,7 @@ impl Course<'_> {
             Example::mixed(&texts[row.first], &texts[row.second], row.weight, mixed_labels.row(at))
         });
         let epochs = Epochs {
-            course: self,
+            curriculum: self,
             fold_name,
             finished_folds,
             examples: real.chain(mixed).collect(),
@@ -68,7 +68,7 @@ impl Course<'_> {
 }
 
 struct Epochs<'a> {
-    course: Course<'a>,
+    curriculum: Curriculum<'a>,
     fold_name: Option<&'a str>,
     finished_folds: &'a [Vec<f32>],
     examples: Vec<Example<'a>>,
@@ -82,7 +82,7 @@ impl Epochs<'_> {
         backend: &B,
         midway: Option<Midway>,
     ) -> Result<(Network, EpochLog), NetworkError> {
-        let Course { settings, observer, run, .. } = self.course;
+        let Curriculum { settings, observer, run, .. } = self.curriculum;
         let (mut trainer, mut log) = self.start(backend, midway)?;
         while log.epochs.len() < settings.epochs {
             let (number, began) = (log.epochs.len() + 1, Instant::now());
@@ -112,7 +112,7 @@ impl Epochs<'_> {
         backend: &B,
         midway: Option<Midway>,
     ) -> Result<(Trainer<B>, EpochLog), NetworkError> {
-        let Course { settings, posts, seed, .. } = self.course;
+        let Curriculum { settings, posts, seed, .. } = self.curriculum;
         let architecture = settings.architecture(posts.sequences.dimensions, posts.labels.task());
         let start_from = |network| Trainer::new(backend, settings, &network, posts.sequences, seed);
         match midway.filter(|midway| midway.network.architecture() == architecture) {
@@ -126,7 +126,7 @@ impl Epochs<'_> {
     }
 
     fn batches(&self) -> usize {
-        self.examples.len().div_ceil(self.course.settings.batch_size)
+        self.examples.len().div_ceil(self.curriculum.settings.batch_size)
     }
 
     /// Returns the mean loss.
@@ -135,7 +135,7 @@ impl Epochs<'_> {
         trainer: &mut Trainer<B>,
         number: usize,
     ) -> Result<f64, NetworkError> {
-        let Course { settings, seed, observer, .. } = self.course;
+        let Curriculum { settings, seed, observer, .. } = self.curriculum;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(FIRST_ORDER_STREAM + number as u64);
         let mut examples = self.examples.clone();

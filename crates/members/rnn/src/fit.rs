@@ -4,7 +4,7 @@ use bronca_calibration::Calibration;
 use bronca_resample::Synthetic;
 use bronca_task::{Labels, Margins, Observer};
 
-use crate::epochs::Course;
+use crate::epochs::Curriculum;
 use crate::example::check_sequences;
 use crate::snapshot::{Snapshot, identify_run};
 use crate::{Device, EpochLog, Network, NetworkError, Sequences, Settings};
@@ -52,13 +52,13 @@ pub fn fit(
         }
         None => (Vec::new(), None),
     };
-    let course = Course { settings, posts, device, seed, observer, run };
+    let curriculum = Curriculum { settings, posts, device, seed, observer, run };
     while let Some(fold) = folds.get(finished.len()) {
         let name = format!("calibration fold {} of {}", finished.len() + 1, folds.len());
-        let (_, _, margins) = course.teach(fold, Some(&name), &finished, midway.take())?;
+        let (_, _, margins) = curriculum.teach(fold, Some(&name), &finished, midway.take())?;
         finished.push(margins.into_iter().collect());
     }
-    let (network, log, margins) = course.teach(&split, None, &finished, midway)?;
+    let (network, log, margins) = curriculum.teach(&split, None, &finished, midway)?;
 
     let calibration = if folds.is_empty() {
         Calibration::fit(margins, labels.select(&split.test), settings.threshold)?

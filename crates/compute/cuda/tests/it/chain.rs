@@ -5,6 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const WORDS: u32 = 50;
+pub const ONE_LABEL: Heads = Heads::Labels(1);
 
 /// Starts with an embedding. Its numbers have so few bits that the first product after that is
 /// exact even in bf16, and so a ReLU or a maximum there picks the same on every back end.
@@ -96,15 +97,19 @@ impl Chain {
         self.then(LayerSpec::BatchNorm(norm), columns).then(dropout, columns)
     }
 
-    pub fn loss(self) -> Self {
-        let classes = self.columns();
-        self.then(LayerSpec::SoftmaxLoss { classes }, 1)
+    pub fn classify(self, heads: Heads) -> Self {
+        self.dense(heads.logits()).then(LayerSpec::SoftmaxLoss(heads), 1)
+    }
+
+    pub fn heads(&self) -> Heads {
+        let Some((LayerSpec::SoftmaxLoss(heads), _)) = self.layers.last() else { return ONE_LABEL };
+        *heads
     }
 
     /// Pools, and classifies by the means alone: rounding could move a maximum to another token.
     pub fn classify_means(self) -> Self {
         let columns = self.columns();
-        let mut chain = self.pooling().dense(2).loss();
+        let mut chain = self.pooling().classify(ONE_LABEL);
         let weights = chain.tensors.len() - 2;
         for row in chain.tensors[weights].values.chunks_mut(2 * columns) {
             row[columns..].fill(0.0);
@@ -179,15 +184,29 @@ fn pass<B: Backend>(
     Ok(())
 }
 
-/// A text's tokens and label follow from its number, wherever it stands.
 /// Labels are lopsided, so that the last bias has a gradient well above its terms' rounding.
-pub fn batch_of(numbers_and_lengths: &[(u32, u32)]) -> PackedBatch {
+/// Among several heads some are soft, and some missing.
+fn labels_of(number: u32, heads: Heads) -> Vec<Option<f32>> {
+    let share = |head: u32| f32::from((number + head).is_multiple_of(7));
+    let label = |head: u32| match heads {
+        ONE_LABEL => Some(share(0)),
+        Heads::Labels(_) => ((number + head) % 4 != 3).then(|| 0.75 * share(head)),
+        Heads::Classes(count) if head == 0 => {
+            (number % 4 != 3).then(|| 1.0 - (count - 1) as f32 * share(0) / 8.0)
+        }
+        Heads::Classes(_) => (number % 4 != 3).then(|| share(0) / 8.0),
+    };
+    (0..heads.count() as u32).map(label).collect()
+}
+
+/// A text's tokens and labels follow from its number, wherever it stands.
+pub fn batch_of(heads: Heads, numbers_and_lengths: &[(u32, u32)]) -> PackedBatch {
     let (numbers, lengths): (Vec<u32>, Vec<u32>) = numbers_and_lengths.iter().copied().unzip();
-    let labels = numbers.iter().map(|number| u32::from(number % 7 == 0)).collect();
+    let targets = numbers.iter().flat_map(|&it| heads.targets(&labels_of(it, heads))).collect();
     let noise = lengths.iter().sum();
     let step =
         StepScalars { noise, step_size: 0.01, variance_correction: 3.0, statistics_rate: 0.3 };
-    PackedBatch::new(lengths, labels, step, |text, position| {
+    PackedBatch::new(lengths, targets, step, |text, position| {
         let (number, position) = (numbers[text], position as u32);
         Token {
             first: (7 * number + 11 * position) % WORDS,
@@ -198,9 +217,13 @@ pub fn batch_of(numbers_and_lengths: &[(u32, u32)]) -> PackedBatch {
 }
 
 /// Lengths fall from `longest` towards zero, slowly at first, so most texts take many steps.
-pub fn ragged(texts: u32, longest: u32) -> PackedBatch {
+pub fn ragged_for(heads: Heads, texts: u32, longest: u32) -> PackedBatch {
     let length = |text| longest - text * text * (longest + 1) / (texts * texts);
-    batch_of(&(0..texts).map(|text| (text, length(text))).collect::<Vec<_>>())
+    batch_of(heads, &(0..texts).map(|text| (text, length(text))).collect::<Vec<_>>())
+}
+
+pub fn ragged(texts: u32, longest: u32) -> PackedBatch {
+    ragged_for(ONE_LABEL, texts, longest)
 }
 
 /// No element may be further off than `tolerance` times its array's largest. NaN never passes.

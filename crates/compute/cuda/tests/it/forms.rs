@@ -7,7 +7,7 @@ use std::thread;
 use bronca_compute::{Capacity, Cell, Mode};
 use bronca_cuda::Cuda;
 
-use crate::chain::{Chain, assert_close, batch_of, f32_cpu, ragged};
+use crate::chain::{Chain, ONE_LABEL, assert_close, batch_of, f32_cpu, ragged};
 use crate::stand_in::{self, Machine, PER_STEP, PERSISTENT};
 
 /// How often the stand-in has run a kernel, or built or replayed a graph.
@@ -23,7 +23,7 @@ fn one_graph_serves_batches_of_every_shape() {
     stand_in::on(&[PERSISTENT, PER_STEP], |machine| {
         let chain = Chain::new(4).recurrence(Cell::Gru, 20).classify_means();
         let batches = [ragged(5, 3), ragged(2, 1), ragged(4, 2)];
-        let capacity = Capacity { texts: 5, length: 3 };
+        let capacity = Capacity { texts: 5, length: 3, targets: 2 };
         chain.run(&Cuda::open().unwrap(), Mode::Training, capacity, &batches);
 
         assert_eq!([count("graphs built"), count("graphs replayed")], [1, 3]);
@@ -42,7 +42,7 @@ fn the_papers_size_is_persistent_where_it_fits() {
         Machine { capability: 86, multiprocessors: 82, shared_bytes: 99 * 1024, ..PERSISTENT };
     stand_in::on(&[fits, Machine { multiprocessors: 72, ..fits }], |machine| {
         let chain = Chain::new(100).recurrence(Cell::Lstm, 600).classify_means();
-        let (capacity, batches) = (Capacity { texts: 2, length: 2 }, [ragged(2, 2)]);
+        let (capacity, batches) = (Capacity { texts: 2, length: 2, targets: 2 }, [ragged(2, 2)]);
         let mode = if machine.multiprocessors == 82 { Mode::Training } else { Mode::Scoring };
         let found = chain.run(&Cuda::open().unwrap(), mode, capacity, &batches);
         assert_close(&found, &chain.run(&f32_cpu(), mode, capacity, &batches), 2e-2);
@@ -64,8 +64,13 @@ fn a_score_does_not_depend_on_its_batch() {
         for chain in first_layers {
             let chain = chain.pooling().dense(5).batch_norm_and_dropout().dense(1);
             let scores = |texts: &[(u32, u32)]| {
-                let capacity = Capacity { texts: texts.len(), length: texts[0].1 as usize };
-                chain.run(&cuda, Mode::Scoring, capacity, &[batch_of(texts)]).pop().unwrap().1
+                let capacity =
+                    Capacity { texts: texts.len(), length: texts[0].1 as usize, targets: 2 };
+                chain
+                    .run(&cuda, Mode::Scoring, capacity, &[batch_of(ONE_LABEL, texts)])
+                    .pop()
+                    .unwrap()
+                    .1
             };
             let crowd: Vec<_> = (0..30).map(|text| (text, 4 - text / 10)).collect();
             assert_eq!(scores(&crowd)[19], scores(&crowd[19..20])[0]);
@@ -79,7 +84,7 @@ fn runs_on_two_threads_at_once_give_the_same_bytes() {
     stand_in::on(&[PERSISTENT], |_| {
         let cuda = Cuda::open().unwrap();
         let chain = Chain::new(6).recurrence(Cell::Lstm, 19).classify_means();
-        let (capacity, batches) = (Capacity { texts: 20, length: 3 }, [ragged(20, 3)]);
+        let (capacity, batches) = (Capacity { texts: 20, length: 3, targets: 2 }, [ragged(20, 3)]);
         let run = || chain.run(&cuda, Mode::Training, capacity, &batches);
         thread::scope(|scope| {
             let other = scope.spawn(run);

@@ -12,7 +12,7 @@ fn two_steps(backend: &impl Backend) -> Findings {
     let trained = [chain.tensor(Role::Weights, 130, 141), chain.tensor(Role::Vector, 1, 33)];
     let statistic = chain.tensor(Role::Statistic, 1, 5);
     let mut parameters = backend.parameters(&chain.tensors, Mode::Training).unwrap();
-    let mut batch = backend.batch(Capacity { texts: 1, length: 1 }).unwrap();
+    let mut batch = backend.batch(Capacity { texts: 1, length: 1, targets: 2 }).unwrap();
     backend.upload(&ragged(1, 1), &mut batch).unwrap();
 
     let adam = Adam { beta1: 0.9, beta2: 0.999, epsilon: 1e-4, clip_norm: 1.0 };

@@ -1,6 +1,7 @@
 mod bin_files;
 mod damage;
 mod lookup;
+mod privacy;
 mod training;
 mod vec_files;
 

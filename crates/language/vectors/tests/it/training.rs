@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+use bronca_task::{Failure, Observer, Unobserved};
 use bronca_vectors::{Settings, TrainError, WordVectors};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -61,7 +62,18 @@ fn unwhitened() -> Settings {
 }
 
 fn train(settings: &Settings, sentences: &[Vec<&str>]) -> Result<WordVectors, TrainError> {
-    bronca_vectors::train(settings, sentences, 7, &|_, _| {})
+    train_apart(settings, sentences, 7, &Unobserved)
+}
+
+/// Each sentence is a group of its own.
+fn train_apart(
+    settings: &Settings,
+    sentences: &[Vec<&str>],
+    seed: u64,
+    observer: &dyn Observer,
+) -> Result<WordVectors, TrainError> {
+    let groups = Vec::from_iter(0..sentences.len() as u32);
+    bronca_vectors::train(settings, sentences, &groups, seed, observer)
 }
 
 #[test]
@@ -88,7 +100,7 @@ fn the_seed_alone_decides_the_vectors() {
     let sentences = topics.sentences();
     let with = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| bronca_vectors::train(&quick(), &sentences, seed, &|_, _| {}).unwrap())
+        pool.install(|| train_apart(&quick(), &sentences, seed, &Unobserved).unwrap())
     };
     let alone = with(1, 1);
     assert!(alone == with(2, 1));
@@ -119,7 +131,11 @@ fn running_text_is_centred_uncorrelated_and_scaled() {
 #[test]
 fn only_frequent_words_and_their_buckets_are_stored() {
     let long = "z".repeat(1000);
-    let sentences = [vec!["sol", "mar", &long, " 5", ""], vec!["sol", "río", "mar", &long, " 5"]];
+    let sentences = [
+        vec!["sol", "mar", &long, " 5", ""],
+        vec!["sol", "río", "mar", &long, " 5"],
+        vec!["mar", "sol"],
+    ];
     let vectors = train(&Settings { min_count: 2, ..quick() }, &sentences).unwrap();
     let subwords = vectors.layout().subwords.unwrap();
     let buckets = [subwords.buckets_of("sol"), subwords.buckets_of("mar")].concat();
@@ -128,15 +144,29 @@ fn only_frequent_words_and_their_buckets_are_stored() {
     assert_eq!(keys(&vectors), Vec::from_iter(expected));
 }
 
+/// Cancels once it has so many reports.
+struct Patience(usize, Mutex<Vec<(u64, Option<u64>)>>);
+
+impl Observer for Patience {
+    fn progress(&self, _: &str, done: u64, total: Option<u64>) -> Result<(), Failure> {
+        let mut reports = self.1.lock().unwrap();
+        reports.push((done, total));
+        if reports.len() < self.0 { Ok(()) } else { Err("cancelled".into()) }
+    }
+}
+
 #[test]
-fn progress_counts_up_to_its_total() {
-    let reports = Mutex::new(Vec::new());
-    let report = |done, total| reports.lock().unwrap().push((done, total));
-    bronca_vectors::train(&quick(), &Topics::new().sentences(), 0, &report).unwrap();
-    let reports = reports.into_inner().unwrap();
+fn progress_counts_up_to_its_total_unless_cancelled() {
+    let heard = |patience| {
+        let observer = Patience(patience, Mutex::default());
+        let outcome = train_apart(&quick(), &Topics::new().sentences(), 0, &observer);
+        (outcome.err().map(|error| error.to_string()), observer.1.into_inner().unwrap())
+    };
+    let (error, reports) = heard(usize::MAX);
     let total = reports.len() as u64;
-    assert!(total >= 5);
-    assert_eq!(reports, (1..=total).map(|done| (done, total)).collect::<Vec<_>>());
+    assert!(error.is_none() && total >= 5);
+    assert_eq!(reports, (1..=total).map(|done| (done, Some(total))).collect::<Vec<_>>());
+    assert_eq!(heard(2), (Some("cancelled".into()), reports[..2].to_vec()));
 }
 
 #[test]
@@ -158,10 +188,10 @@ fn odd_corpora_give_usable_vectors() {
 
 #[test]
 fn a_corpus_without_words_is_refused() {
-    assert_eq!(train(&quick(), &[]), Err(TrainError::NoWords));
-    assert_eq!(train(&quick(), &[vec![], vec![""]]), Err(TrainError::NoWords));
+    assert!(matches!(train(&quick(), &[]), Err(TrainError::NoWords)));
+    assert!(matches!(train(&quick(), &[vec![], vec![""]]), Err(TrainError::NoWords)));
     let error = train(&Settings { min_count: 3, ..quick() }, &[vec!["sol", "sol"]]);
-    assert_eq!(error, Err(TrainError::OnlyRareWords { min_count: 3 }));
+    assert!(matches!(error, Err(TrainError::OnlyRareWords { min_count: 3 })));
 }
 
 #[test]

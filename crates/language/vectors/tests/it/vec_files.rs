@@ -103,3 +103,14 @@ fn an_endless_line_is_refused() {
     let error = bronca_vectors::read(BufReader::new(io::repeat(b'a'))).unwrap_err();
     assert!(matches!(error, ReadError::Line { line: 1, problem: LineProblem::TooLong }));
 }
+
+#[test]
+fn a_users_file_serves_unaccented_words_and_is_named_when_it_is_bad() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.vec");
+    std::fs::write(&path, "estúpido 1 2\n").unwrap();
+    assert_eq!(bronca_vectors::read_file(&path).unwrap().vector("estupido"), [1.0, 2.0]);
+    std::fs::write(&path, "sol 1 2\nmar 1\n").unwrap();
+    let error = bronca_vectors::read_file(&path).unwrap_err().to_string();
+    assert!(error.contains("mine.vec: line 2"), "{error}");
+}

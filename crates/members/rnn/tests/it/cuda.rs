@@ -1,10 +1,13 @@
 //! The proofs, on the CUDA kernels in each of their forms, through the stand-in driver.
 
 use bronca_cuda::Cuda;
-use bronca_rnn::{Device, DeviceChoice};
+use bronca_device::DeviceChoice;
+use bronca_rnn::{Device, SecondBranch};
 
 use crate::proofs::{self, Tolerance};
+use crate::resuming::Recorder;
 use crate::stand_in::{self, F16, Machine, PER_STEP, PERSISTENT};
+use crate::training::Job;
 
 fn each_form(proof: impl FnOnce(&Cuda)) {
     stand_in::on(&[PERSISTENT, PER_STEP, F16], |_| proof(&Cuda::open().unwrap()));
@@ -39,9 +42,26 @@ fn survives_empty_and_lone_texts() {
 fn auto_takes_a_card_that_passes_its_check_and_says_why_it_leaves_another() {
     let (absent, too_old) = (Machine { cards: 0, ..F16 }, Machine { capability: 60, ..F16 });
     stand_in::on(&[PERSISTENT, absent, too_old], |machine| {
-        let device = Device::select(DeviceChoice::Auto).unwrap();
+        let heard = Recorder::default();
+        let device = Device::select_for(DeviceChoice::Auto, &heard).unwrap();
         let is_usable = machine.capability == PERSISTENT.capability;
         assert_eq!(device.describe().starts_with("CPU"), !is_usable);
-        assert_eq!(device.remark().is_some(), machine.capability == too_old.capability);
+        assert_eq!(
+            heard.notes.lock().unwrap().len(),
+            usize::from(machine.capability == too_old.capability)
+        );
+    });
+}
+
+#[test]
+fn a_card_ignores_the_cpus_checkpoint() {
+    stand_in::on(&[PERSISTENT], |_| {
+        let (mut job, on_cpu) = (Job::new(SecondBranch::Cnn, 20, 1), Recorder::default());
+        job.watch(&on_cpu).unwrap();
+        job.device = Device::select(DeviceChoice::Cuda).unwrap();
+        let earlier = on_cpu.checkpoints.into_inner().unwrap().pop();
+        let on_card = Recorder { earlier, ..Recorder::default() };
+        job.watch(&on_card).unwrap();
+        assert_eq!(on_card.reports.into_inner().unwrap(), on_cpu.reports.into_inner().unwrap());
     });
 }

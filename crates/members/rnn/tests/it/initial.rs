@@ -1,6 +1,7 @@
 //! Initial values follow Keras's formulas.
 
 use bronca_rnn::{Network, SecondBranch, Settings};
+use bronca_task::Task;
 
 use crate::proofs::small_settings;
 
@@ -10,13 +11,14 @@ fn values(network: &Network, name: &str) -> Vec<f32> {
 }
 
 fn small(branch: SecondBranch) -> Network {
-    Network::initial(small_settings(branch).architecture(21), 0).unwrap()
+    Network::initial(small_settings(branch).architecture(21, &Task::default()), 0).unwrap()
 }
 
 #[test]
 fn the_paper_s_networks_have_their_sizes() {
     let count = |second_branch| -> usize {
-        let architecture = Settings { second_branch, ..Settings::default() }.architecture(100);
+        let architecture =
+            Settings { second_branch, ..Settings::default() }.architecture(100, &Task::default());
         let network = Network::initial(architecture, 0).unwrap();
         network.tensors().iter().map(|tensor| tensor.values.len()).sum()
     };

@@ -1,12 +1,14 @@
 //! Bad settings, rows and tables get an error that says what is wrong.
 
+use bronca_device::DeviceChoice;
 use bronca_resample::Synthetic;
 use bronca_rnn::{
-    Checkpoint, DeviceChoice, EpochLog, Network, Scorer, SecondBranch, Sequences, Settings,
+    EpochLog, FittedNetwork, Network, NetworkScorer, SecondBranch, Sequences, Settings,
 };
 use bronca_table::{Stored, Table};
+use bronca_task::Labels;
 
-use crate::training::{Job, Recorder, cpu};
+use crate::training::Job;
 
 fn job() -> Job {
     Job::new(SecondBranch::Cnn, 80, 2)
@@ -34,11 +36,14 @@ fn a_setting_out_of_range_is_named() {
 
 #[test]
 fn rows_that_do_not_fit_are_named() {
-    assert_refused(|job| job.labels.truncate(79), "80 texts, 79 labels");
-    assert_refused(|job| job.labels.fill(false), "aggressive");
+    assert_refused(|job| job.labels = Labels::from_bools(&[true; 79]), "80 texts, 79 labels");
+    assert_refused(
+        |job| (job.labels, job.synthetic) = (Labels::from_bools(&[false; 80]), vec![]),
+        "aggressive",
+    );
     assert_refused(|job| job.sequences.texts[4].push(50), "text 4 names word 50");
     assert_refused(|job| job.sequences.dimensions = 0, "0 dimensions");
-    let stray = Synthetic { first: 0, second: 80, weight: 0.5 };
+    let stray = Synthetic { first: 0, second: 80, weight: 0.5, head: 0 };
     assert_refused(|job| job.synthetic.insert(2, stray), "synthetic row 2");
 }
 
@@ -53,9 +58,12 @@ fn a_huge_learning_rate_gives_finite_scores_or_an_error() {
     let mut job = job();
     job.settings.learning_rate = 1000.0;
     match job.run() {
-        Ok((network, calibration, _)) => {
-            let margins = Scorer::new(network, &cpu()).unwrap().margins(&job.sequences).unwrap();
-            assert!(margins.iter().all(|&m| (0.0..=1.0).contains(&calibration.probability(m))));
+        Ok(FittedNetwork { network, calibration, .. }) => {
+            let margins =
+                NetworkScorer::new(&network, &job.device).unwrap().margins(&job.sequences).unwrap();
+            assert!(
+                calibration.scores(&margins).probabilities.iter().all(|p| (0.0..=1.0).contains(p))
+            );
         }
         Err(error) => assert!(error.to_string().contains("at step"), "{error}"),
     }
@@ -64,7 +72,7 @@ fn a_huge_learning_rate_gives_finite_scores_or_an_error() {
 #[test]
 fn a_scorer_refuses_other_vectors() {
     let mut job = job();
-    let scorer = Scorer::new(job.run().unwrap().0, &cpu()).unwrap();
+    let scorer = job.scorer();
     let narrow = Sequences { dimensions: 3, ..job.sequences.clone() };
     assert!(scorer.margins(&narrow).unwrap_err().to_string().contains("3 dimensions"));
     job.sequences.vectors.fill(f32::NAN);
@@ -72,28 +80,11 @@ fn a_scorer_refuses_other_vectors() {
 }
 
 #[test]
-fn a_checkpoint_serves_only_its_own_run_made_longer() {
-    let mut recorder = Recorder::default();
-    job().watch(None, &mut recorder).unwrap();
-    let resume = |change: fn(&mut Job)| {
-        let mut job = job();
-        change(&mut job);
-        job.watch(recorder.checkpoints.last().cloned(), &mut ()).map(|(.., log)| log.epochs.len())
-    };
-    assert_eq!(resume(|job| job.settings.epochs = 3).unwrap(), 3);
-    assert!(resume(|job| job.settings.epochs = 1).is_err());
-    assert!(resume(|job| job.seed += 1).is_err());
-    assert!(resume(|job| job.settings.dropout = 0.5).is_err());
-    assert!(resume(|job| job.sequences.vectors[7] = 0.5).is_err());
-}
-
-#[test]
 fn tables_round_trip_and_edited_ones_are_refused() {
-    let (network, _, log) = job().run().unwrap();
+    let FittedNetwork { network, log, .. } = job().run().unwrap();
     let table = network.to_table();
     assert!(Network::from_table(&table).unwrap() == network);
     assert_eq!(EpochLog::from_table(&log.to_table()).unwrap(), log);
-    assert!(Checkpoint::from_table(&table).is_err());
 
     let refusal = |table: &Table| Network::from_table(table).map(drop).unwrap_err().to_string();
     let with_units = |units| {

@@ -1,5 +1,6 @@
 use bronca_compute::{Backend, Cpu, Limit, Role, Slot};
-use bronca_rnn::{Network, Scorer, Settings, Trainer};
+use bronca_rnn::{Network, NetworkScorer, Settings, Trainer};
+use bronca_task::Task;
 
 use super::cases::examples;
 use super::{BRANCHES, Tolerance, assert_close, corpus, small_settings};
@@ -18,7 +19,7 @@ fn step<B: Backend + Clone>(
 
 /// Initial values with the biases moved off zero, where an empty text sits on ReLU's corner.
 fn network(settings: &Settings) -> Network {
-    let architecture = settings.architecture(corpus(0).0.dimensions);
+    let architecture = settings.architecture(corpus(0).0.dimensions, &Task::default());
     let initial = Network::initial(architecture, 2).unwrap();
     let values = initial.tensors().iter().map(|tensor| {
         let reach = if tensor.role == Role::Vector { 0.1 } else { 0.0 };
@@ -62,8 +63,9 @@ pub fn agrees_with_the_f32_cpu<B: Backend + Clone>(backend: &B, tolerance: Toler
     let reference = Cpu::new(Limit::Avx2);
     for settings in BRANCHES.map(small_settings) {
         let (network, (sequences, _)) = (network(&settings), corpus(settings.batch_size));
-        let found = Scorer::on(backend, &network).unwrap().margins(&sequences).unwrap();
-        let expected = Scorer::on(&reference, &network).unwrap().margins(&sequences).unwrap();
+        let found = NetworkScorer::on(backend, &network).unwrap().margins(&sequences).unwrap();
+        let expected =
+            NetworkScorer::on(&reference, &network).unwrap().margins(&sequences).unwrap();
         assert_close("margins", &found, &expected, tolerance.outputs);
 
         let (_, found) = step(backend, &settings, &network);

@@ -1,23 +1,28 @@
 use bronca_compute::{Backend, Slot};
-use bronca_rnn::{Example, Network, Scorer, Sequences, Settings, Trainer};
+use bronca_rnn::{Example, Network, NetworkScorer, Sequences, Settings, Trainer};
+use bronca_task::Task;
 
 use super::cases::examples;
 use super::{BRANCHES, corpus, small_settings};
 
 fn network(settings: &Settings, sequences: &Sequences) -> Network {
-    Network::initial(settings.architecture(sequences.dimensions), 4).unwrap()
+    Network::initial(settings.architecture(sequences.dimensions, &Task::default()), 4).unwrap()
 }
 
 /// Each of `rows` texts gets the same bits alone as among the others.
 pub fn a_score_ignores_its_batch<B: Backend + Clone>(backend: &B, rows: usize) {
     let (sequences, _) = corpus(rows);
     for settings in BRANCHES.map(small_settings) {
-        let scorer = Scorer::on(backend, &network(&settings, &sequences)).unwrap();
+        let scorer = NetworkScorer::on(backend, &network(&settings, &sequences)).unwrap();
         let together = scorer.margins(&sequences).unwrap();
-        assert_ne!(together[1], together[2]);
+        assert_ne!(together.row(1), together.row(2));
         for (text, margin) in sequences.texts.iter().zip(together) {
             let alone = Sequences { texts: vec![text.clone()], ..sequences.clone() };
-            assert_eq!(scorer.margins(&alone).unwrap()[0].to_bits(), margin.to_bits(), "{text:?}");
+            assert_eq!(
+                scorer.margins(&alone).unwrap()[(0, 0)].to_bits(),
+                margin.to_bits(),
+                "{text:?}"
+            );
         }
     }
 }
@@ -51,17 +56,19 @@ pub fn survives_empty_and_lone_texts<B: Backend + Clone>(backend: &B) {
         let network = network(&settings, &sequences);
         let mut trainer = Trainer::new(backend, &settings, &network, &sequences, 0).unwrap();
         trainer.step(&examples(&sequences, &labels)).unwrap();
-        trainer.step(&[Example::real(&[7], true)]).unwrap();
-        trainer.step(&[Example::real(&[], true), Example::real(&[], false)]).unwrap();
+        trainer.step(&[Example::real(&[7], &[Some(1.0)])]).unwrap();
+        trainer
+            .step(&[Example::real(&[], &[Some(1.0)]), Example::real(&[], &[Some(0.0)])])
+            .unwrap();
         for (name, gradient) in network.names().iter().zip(trainer.read(Slot::Gradient).unwrap()) {
             let reads_tokens =
                 ["lstm", "gru", "convolution"].iter().any(|part| name.starts_with(part));
             assert!(!reads_tokens || gradient.iter().all(|&part| part == 0.0), "{name}");
         }
 
-        let scorer = Scorer::on(backend, &trainer.network().unwrap()).unwrap();
+        let scorer = NetworkScorer::on(backend, &trainer.network().unwrap()).unwrap();
         let nothing = Sequences { vectors: Vec::new(), texts: vec![Vec::new()], ..sequences };
-        assert!(scorer.margins(&nothing).unwrap()[0].is_finite());
+        assert!(scorer.margins(&nothing).unwrap()[(0, 0)].is_finite());
         assert!(scorer.margins(&Sequences { texts: Vec::new(), ..nothing }).unwrap().is_empty());
     }
 }

@@ -28,7 +28,13 @@ impl Tolerance {
 }
 
 #[track_caller]
-fn assert_close(what: &str, found: &[f32], expected: &[f32], tolerance: f64) {
-    let error = bronca_rnn::relative_error(found, expected);
+fn assert_close<'a>(
+    what: &str,
+    found: impl IntoIterator<Item = &'a f32>,
+    expected: impl IntoIterator<Item = &'a f32>,
+    tolerance: f64,
+) {
+    let found = Vec::from_iter(found.into_iter().copied());
+    let error = bronca_rnn::relative_error(&found, &Vec::from_iter(expected.into_iter().copied()));
     assert!(error <= tolerance, "{what} is off by {error:.1e}, and {tolerance:.0e} is allowed");
 }

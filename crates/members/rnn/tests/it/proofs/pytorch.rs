@@ -1,7 +1,10 @@
 //! The fixtures come from scripts/fixtures/network.py.
 
+use std::collections::BTreeMap;
+
 use bronca_compute::{Backend, Role, Slot};
-use bronca_rnn::{Example, Network, Scorer, SecondBranch, Sequences, Settings, Trainer};
+use bronca_rnn::{Example, Network, NetworkScorer, SecondBranch, Sequences, Settings, Trainer};
+use bronca_task::Task;
 use serde::Deserialize;
 
 use super::{Tolerance, assert_close};
@@ -13,8 +16,16 @@ struct Case {
     dimensions: usize,
     vectors: Vec<f32>,
     texts: Vec<Vec<u32>>,
-    labels: Vec<bool>,
+    variants: BTreeMap<String, Variant>,
     batches: Vec<Vec<(usize, usize, f32)>>,
+}
+
+#[derive(Deserialize)]
+struct Variant {
+    branch: SecondBranch,
+    steps: usize,
+    task: Task,
+    labels: Vec<Vec<Option<f32>>>,
 }
 
 struct Numbers(&'static [u8]);
@@ -26,52 +37,51 @@ impl Numbers {
     }
 }
 
-/// Margins, losses, gradients and three optimiser steps, with dropout, SMOTE's mixing and clipping.
+/// Margins, losses, gradients and optimiser steps, with dropout, SMOTE's mixing and clipping.
+/// The last two variants have soft and missing labels.
 pub fn agrees_with_pytorch<B: Backend + Clone>(backend: &B, tolerance: Tolerance) {
-    compare(
-        backend,
-        tolerance,
-        SecondBranch::Gru,
-        Numbers(include_bytes!("../../fixtures/gru.f32")),
-    );
-    compare(
-        backend,
-        tolerance,
-        SecondBranch::Cnn,
-        Numbers(include_bytes!("../../fixtures/cnn.f32")),
-    );
+    let variants: [(&str, &[u8]); 4] = [
+        ("gru", include_bytes!("../../fixtures/gru.f32")),
+        ("cnn", include_bytes!("../../fixtures/cnn.f32")),
+        ("labels", include_bytes!("../../fixtures/labels.f32")),
+        ("classes", include_bytes!("../../fixtures/classes.f32")),
+    ];
+    for (variant, numbers) in variants {
+        compare(backend, tolerance, variant, Numbers(numbers));
+    }
 }
 
 fn compare<B: Backend + Clone>(
     backend: &B,
     tolerance: Tolerance,
-    second_branch: SecondBranch,
+    variant: &str,
     mut expected: Numbers,
 ) {
     let case: Case = serde_json::from_str(include_str!("../../fixtures/network.json")).unwrap();
-    let Case { settings, seed, dimensions, vectors, texts, labels, batches } = case;
+    let Case { settings, seed, dimensions, vectors, texts, variants, batches } = case;
+    let Variant { branch: second_branch, steps, ref task, ref labels } = variants[variant];
     let settings = Settings { second_branch, ..settings };
     let sequences = Sequences { dimensions, vectors, texts };
     let texts: Vec<_> = sequences.texts.iter().map(Vec::as_slice).collect();
-    let architecture = settings.architecture(dimensions);
+    let architecture = settings.architecture(dimensions, task);
     let shapes = Network::initial(architecture, 0).unwrap();
     let values = shapes.tensors().iter().map(|tensor| expected.take(tensor.values.len())).collect();
     let network = Network::with_values(architecture, values).unwrap();
     let named = || network.names().into_iter().zip(network.tensors());
 
-    let margins = Scorer::on(backend, &network).unwrap().margins(&sequences).unwrap();
-    assert_close("margins", &margins, &expected.take(texts.len()), tolerance.outputs);
+    let margins = NetworkScorer::on(backend, &network).unwrap().margins(&sequences).unwrap();
+    assert_close("margins", &margins, &expected.take(margins.len()), tolerance.outputs);
 
     let mut trainer = Trainer::new(backend, &settings, &network, &sequences, seed).unwrap();
     let (mut losses, mut gradients) = (Vec::new(), Vec::new());
-    for batch in &batches {
+    for batch in &batches[..steps] {
         let example = |&(first, second, weight): &(usize, usize, f32)| {
-            Example::mixed(texts[first], texts[second], weight, labels[first])
+            Example::mixed(texts[first], texts[second], weight, &labels[first])
         };
         losses.push(trainer.step(&batch.iter().map(example).collect::<Vec<_>>()).unwrap() as f32);
         gradients.push(trainer.read(Slot::Gradient).unwrap());
     }
-    assert_close("losses", &losses, &expected.take(batches.len()), tolerance.outputs);
+    assert_close("losses", &losses, &expected.take(steps), tolerance.outputs);
     for ((name, tensor), found) in named().zip(&gradients[0]) {
         if tensor.role != Role::Statistic {
             let expected = expected.take(tensor.values.len());
@@ -87,6 +97,6 @@ fn compare<B: Backend + Clone>(
         assert_close(&format!("change of {name}"), &change(&found), &expected, tolerance.gradients);
     }
     let margins = trainer.margins(&texts).unwrap();
-    assert_close("trained margins", &margins, &expected.take(texts.len()), tolerance.trained);
+    assert_close("trained margins", &margins, &expected.take(margins.len()), tolerance.trained);
     assert!(expected.0.is_empty());
 }
