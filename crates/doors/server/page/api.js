@@ -2,8 +2,13 @@
 
 import { say } from "./wording.js";
 
-/** The answer of /v1/model. The slider moves its threshold. */
+/** The answer of /v1/model. The slider moves its thresholds, and `shown` is the head on show. */
 export const model = {};
+
+/** Whether a head holds of a post, by the fields of its scores. */
+export function holds(scores, head = model.shown) {
+  return model.classes ? scores.class === head.name : scores[head.probability_field] >= head.threshold;
+}
 
 // In memory only: a reload asks for it again.
 let key = null;
@@ -42,5 +47,6 @@ export async function scoreFile(file, options) {
 }
 
 export async function exportPosts(posts) {
-  return (await ask("v1/files/export", toJson({ threshold: model.threshold, posts }))).blob();
+  const threshold = model.classes ? [] : model.heads.map((head) => head.threshold);
+  return (await ask("v1/files/export", toJson({ threshold, posts }))).blob();
 }

@@ -1,6 +1,6 @@
 // A file: ranked, corrected and downloaded.
 
-import { canExplain, exportPosts, model, scoreFile, scorePosts } from "./api.js";
+import { canExplain, exportPosts, holds, model, scoreFile, scorePosts } from "./api.js";
 import { byId, redraw, reporting, showMarked } from "./view.js";
 import { percent, say, translate } from "./wording.js";
 
@@ -16,13 +16,23 @@ let listed = [];
 let rows = new Map();
 let unsaved = false;
 
-const isFlagged = (post) => post.probability >= model.threshold;
-const isReviewed = (post) => post.correction !== null;
+// A post keeps its scores, the file's labels and the corrections under the server's field names.
+const probabilityOf = (post) => post.fields[model.shown.probability_field];
+const isFlagged = (post) => holds(post.fields);
+const isReviewed = (post) => post.corrections.has(model.shown.label_field);
 
-function labelOf(post) {
-  if (isReviewed(post)) return { label: post.correction, source: "person" };
-  if (post.given !== null) return { label: post.given, source: "file" };
-  return { label: isFlagged(post), source: "model" };
+/** Whether a label holds, or the name of a class. */
+function labelOf(post, head = model.shown) {
+  const field = head.label_field;
+  if (post.corrections.has(field)) return { label: post.corrections.get(field), source: "person" };
+  if (post.fields[field] !== null) return { label: post.fields[field], source: "file" };
+  return { label: model.classes ? post.fields.class : holds(post.fields, head), source: "model" };
+}
+
+/** What a reviewer may choose from. */
+function choices() {
+  if (model.classes) return model.heads.map(({ name }) => ({ label: name, isShown: name === model.shown.name }));
+  return [{ label: true, wording: "aggressive", isShown: true }, { label: false, wording: "notAggressive" }];
 }
 
 async function open(file) {
@@ -44,20 +54,27 @@ async function open(file) {
   });
 }
 
-function show(file, { notes, id, text, label, probability }) {
-  posts = id.map((id, row) => ({ id, text: text[row], probability: probability[row], given: label[row], correction: null }));
+function show(file, { notes, id, text, ...columns }) {
+  const fieldsOf = (row) => Object.fromEntries(Object.entries(columns).map(([field, cells]) => [field, cells[row]]));
+  posts = id.map((id, row) => ({ id, text: text[row], fields: fieldsOf(row), corrections: new Map() }));
   name = file.name;
   unsaved = false;
   byId("notes").textContent = notes.join("\n");
   byId("review").hidden = false;
-  byId("threshold").value = model.threshold;
+  showHead();
+}
+
+function showHead() {
+  if (byId("review").hidden) return;
+  byId("threshold").hidden = byId("threshold-title").hidden = model.classes;
+  byId("threshold").value = model.shown.threshold;
   drawHistogram();
   list();
 }
 
 function drawHistogram() {
   const counts = new Array(BARS).fill(0);
-  for (const post of posts) counts[Math.min(Math.floor(post.probability * BARS), BARS - 1)] += 1;
+  for (const post of posts) counts[Math.min(Math.floor(probabilityOf(post) * BARS), BARS - 1)] += 1;
   const bars = counts.map((count) => {
     const bar = document.createElement("div");
     // The root keeps the few aggressive posts of a real feed in sight.
@@ -69,7 +86,7 @@ function drawHistogram() {
 
 function list() {
   const order = byId("order").value;
-  const rank = (post) => (order === "doubtful" ? Math.abs(post.probability - model.threshold) : -post.probability);
+  const rank = (post) => (order === "doubtful" ? Math.abs(probabilityOf(post) - (model.shown.threshold ?? 0.5)) : -probabilityOf(post));
   listed = posts.filter((post) => order !== "reviewed" || isReviewed(post));
   listed.sort((left, right) => rank(left) - rank(right));
   rows = new Map();
@@ -92,11 +109,17 @@ function newRow(post, number) {
   const row = byId("row").content.firstElementChild.cloneNode(true);
   Object.assign(row.querySelector(".text"), { id: `text-${number}`, textContent: post.text });
   row.querySelector(".choice").setAttribute("aria-labelledby", `text-${number}`);
-  for (const input of row.querySelectorAll("input")) {
+  for (const { label, wording, isShown = false } of choices()) {
+    const option = row.querySelector(".choice").appendChild(byId("option").content.firstElementChild.cloneNode(true));
+    const [input, caption] = option.children;
+    option.classList.toggle("shown", isShown);
+    if (wording) caption.dataset.say = wording;
+    else caption.textContent = label;
+    input.value = label;
     input.name = `label-${number}`;
     // Not "change": choosing the label that is already there confirms it.
     input.addEventListener("click", () => {
-      post.correction = input.value === "1";
+      post.corrections.set(model.shown.label_field, label);
       unsaved = true;
       draw();
     });
@@ -109,7 +132,7 @@ async function mark(shown) {
   if (shown.length === 0) return;
   const results = await scorePosts(shown.map((post) => post.text), true);
   shown.forEach((post, index) => {
-    if (rows.has(post)) showMarked(rows.get(post).querySelector(".text"), post.text, results[index].spans);
+    if (rows.has(post)) showMarked(rows.get(post).querySelector(".text"), post.text, results[index][model.shown.spans_field]);
   });
 }
 
@@ -118,22 +141,32 @@ function draw() {
   if (byId("review").hidden) return;
   const counts = { flagged: posts.filter(isFlagged).length, reviewed: posts.filter(isReviewed).length };
   byId("summary").textContent = say("summary", { ...counts, posts: posts.length });
-  byId("threshold-value").textContent = byId("threshold").ariaValueText = percent(model.threshold);
+  byId("threshold-value").textContent = byId("threshold").ariaValueText = percent(model.shown.threshold ?? 0);
   [...byId("histogram").children].forEach((bar, index) => {
-    bar.classList.toggle("flagged", (index + 0.5) / BARS >= model.threshold);
+    bar.classList.toggle("flagged", !model.classes && (index + 0.5) / BARS >= model.shown.threshold);
   });
   for (const [post, row] of rows) {
     const { label, source } = labelOf(post);
     row.classList.toggle("flagged", isFlagged(post));
     row.classList.toggle("reviewed", isReviewed(post));
-    row.querySelector(".score").textContent = percent(post.probability);
+    row.querySelector(".score").textContent = percent(probabilityOf(post));
     row.querySelector(".origin").textContent = say(source, post);
-    row.querySelector(`[value="${Number(label)}"]`).checked = true;
+    for (const input of row.querySelectorAll("input")) input.checked = input.value === String(label);
   }
 }
 
 async function download() {
-  const labelled = posts.map((post) => ({ id: post.id, text: post.text, probability: post.probability, ...labelOf(post) }));
+  const labelled = posts.map((post) => {
+    const labels = model.heads.map((head) => labelOf(post, head));
+    return {
+      id: post.id,
+      text: post.text,
+      probability: model.heads.map((head) => post.fields[head.probability_field]),
+      class: model.classes ? post.fields.class : undefined,
+      label: labels.map(({ label }, place) => label === true || label === model.heads[place].name),
+      source: model.classes ? labels[0].source : labels.map(({ source }) => source),
+    };
+  });
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await exportPosts(labelled));
   link.download = `${name.replace(/\.\w+(\.gz)?$/, "")}.labelled.csv`;
@@ -152,13 +185,14 @@ byId("options").addEventListener("submit", (event) => {
   open(chosen);
 });
 byId("threshold").addEventListener("input", ({ target }) => {
-  model.threshold = target.valueAsNumber;
+  model.shown.threshold = target.valueAsNumber;
   redraw();
 });
 byId("threshold").addEventListener("change", () => byId("order").value === "doubtful" && list());
 byId("order").addEventListener("change", list);
 byId("more").addEventListener("click", () => rows.get(addRows()[0]).querySelector(":checked").focus());
 byId("download").addEventListener("click", () => reporting("file-error", download));
+document.addEventListener("head", showHead);
 document.addEventListener("redraw", draw);
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 

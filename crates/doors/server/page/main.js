@@ -1,10 +1,18 @@
-// Starts the page: its language, and the key if the server wants one.
+// Starts the page: its language, the head on show, and the key if the server wants one.
 
 import { connect, model } from "./api.js";
 import "./file.js";
 import "./post.js";
 import { byId, redraw, reporting } from "./view.js";
-import { say, switchLanguage, translate } from "./wording.js";
+import { say, speakOf, switchLanguage, translate } from "./wording.js";
+
+function showHead(place) {
+  model.shown = model.heads[place];
+  speakOf(model.shown.name, model.classes);
+  translate();
+  document.dispatchEvent(new Event("head"));
+  redraw();
+}
 
 async function start(key) {
   try {
@@ -18,6 +26,9 @@ async function start(key) {
   }
   byId("key-form").hidden = true;
   byId("caveat").hidden = !model.caveat;
+  byId("head").replaceChildren(...model.heads.map(({ name }) => new Option(name)));
+  byId("heads").hidden = model.heads.length === 1;
+  showHead(0);
   byId("one").hidden = byId("many").hidden = false;
   byId("post").focus();
 }
@@ -27,6 +38,7 @@ byId("language").addEventListener("click", () => {
   translate();
   redraw();
 });
+byId("head").addEventListener("change", ({ target }) => showHead(target.selectedIndex));
 byId("key-form").addEventListener("submit", (event) => {
   event.preventDefault();
   reporting("page-error", () => start(byId("key").value.trim()));

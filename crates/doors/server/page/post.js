@@ -1,6 +1,6 @@
 // One post, scored as it is typed.
 
-import { canExplain, model, scorePosts } from "./api.js";
+import { canExplain, holds, model, scorePosts } from "./api.js";
 import { byId, reporting, showMarked } from "./view.js";
 import { percent, say } from "./wording.js";
 
@@ -23,15 +23,18 @@ async function score() {
 }
 
 function draw() {
-  const flagged = scored !== null && scored.probability >= model.threshold;
-  const marked = showMarked(byId("marked"), scored?.text ?? "", scored?.spans);
+  if (!model.shown) return;
+  const { probability_field, spans_field, threshold } = model.shown;
+  const [probability, flagged] = [scored?.[probability_field], scored !== null && holds(scored)];
+  const marked = showMarked(byId("marked"), scored?.text ?? "", scored?.[spans_field]);
   byId("result").classList.toggle("scored", scored !== null);
   byId("result").classList.toggle("flagged", flagged);
-  byId("probability").textContent = scored && percent(scored.probability);
+  byId("probability").textContent = scored && percent(probability);
   byId("verdict").textContent = scored && say(flagged ? "aggressive" : "notAggressive");
-  byId("legend").textContent = scored && say(marked ? "legend" : "unmarked", { threshold: percent(model.threshold) });
-  byId("meter").style.setProperty("--probability", scored?.probability);
-  byId("meter").style.setProperty("--threshold", model.threshold);
+  byId("legend").textContent = scored && say(marked ? "legend" : "unmarked", { threshold: percent(threshold ?? 0), chosen: scored.class });
+  byId("meter").style.setProperty("--probability", probability);
+  byId("meter").style.setProperty("--threshold", threshold);
+  byId("meter").hidden = model.classes;
 }
 
 byId("post").addEventListener("input", () => {

@@ -17,6 +17,8 @@ const WORDING = {
   unreachable: ["El servidor no responde. ¿Sigue en marcha?", "The server does not answer. Is it still running?"],
   refused: ["No se pudo completar: {reason}", "That did not work: {reason}"],
 
+  head: ["Ver y corregir", "Show and correct"],
+
   postTitle: ["Un mensaje", "One post"],
   postHint: [
     "Escribe o pega un mensaje. Aquí verás qué tan probable es que sea agresivo, y por qué palabras.",
@@ -67,12 +69,45 @@ const WORDING = {
   more: ["Mostrar más", "Show more"],
 };
 
+/** What takes their place for any label but `aggressive`, and then for a class. */
+const OF_OTHER_LABELS = {
+  postHint: [
+    "Escribe o pega un mensaje. Aquí verás qué tan probable es «{head}», y por qué palabras.",
+    "Type or paste a post. Here you will see how likely “{head}” is, and because of which words.",
+  ],
+  aggressive: ["Es «{head}»", "“{head}”"],
+  notAggressive: ["No es «{head}»", "Not “{head}”"],
+  legend: [
+    "Las palabras marcadas suben el puntaje. Es «{head}» desde {threshold}.",
+    "The marked words raise the score. It is “{head}” from {threshold}.",
+  ],
+  unmarked: ["Es «{head}» desde {threshold}.", "It is “{head}” from {threshold}."],
+  ranked: ["Mayor puntaje primero", "Highest score first"],
+};
+const OF_CLASSES = {
+  ...OF_OTHER_LABELS,
+  legend: [
+    "Las palabras marcadas suben el puntaje. El modelo elige «{chosen}».",
+    "The marked words raise the score. The model picks “{chosen}”.",
+  ],
+  unmarked: ["El modelo elige «{chosen}».", "The model picks “{chosen}”."],
+  summary: ["{flagged} de {posts} son «{head}» · revisados: {reviewed}", "{flagged} of {posts} are “{head}” · reviewed: {reviewed}"],
+  doubtful: ["Más dudosos primero", "Most doubtful first"],
+};
+
 const LANGUAGES = ["es", "en"];
 let language = navigator.language.startsWith("en") ? "en" : "es";
+let head = "";
+let ofHead = {};
+
+export function speakOf(name, isClass) {
+  head = name;
+  ofHead = isClass ? OF_CLASSES : name === "aggressive" ? {} : OF_OTHER_LABELS;
+}
 
 export function say(name, values = {}) {
-  const sentence = WORDING[name][LANGUAGES.indexOf(language)];
-  return sentence.replace(/\{(\w+)\}/g, (_, key) => values[key].toLocaleString(locale()));
+  const sentence = (ofHead[name] ?? WORDING[name])[LANGUAGES.indexOf(language)];
+  return sentence.replace(/\{(\w+)\}/g, (_, key) => ({ head, ...values })[key].toLocaleString(locale()));
 }
 
 export function percent(probability) {

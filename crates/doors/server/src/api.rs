@@ -3,16 +3,18 @@
 use axum::Json;
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
-use bronca_model::Span;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use bronca_model::Explanation;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::files;
 use crate::refusal::Refusal;
+use crate::scored::ScoredPost;
 use crate::service::{Service, Shared};
 
 /// Explaining costs up to a hundred scorings, and cannot be stopped within a post.
-const EXPLAINED_BYTES: usize = 4096;
+pub const EXPLAINED_BYTES: usize = 4096;
+/// The stem of the fields that hold an explanation.
+pub const SPANS: &str = "spans";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,21 +25,24 @@ struct Question {
     explain: bool,
 }
 
-#[derive(Serialize)]
+/// The task's columns of scores, and then each head's spans if they were asked for.
 struct Verdict<'a> {
-    probability: f64,
-    aggressive: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    spans: Option<Vec<Reason<'a>>>,
+    service: &'a Service,
+    scores: ScoredPost,
+    explanation: Explanation,
 }
 
-/// A [`Span`] in code points.
-#[derive(Serialize)]
-struct Reason<'a> {
-    start: usize,
-    end: usize,
-    text: &'a str,
-    weight: f64,
+impl Serialize for Verdict<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        for (name, column) in &self.service.score_columns {
+            fields.serialize_entry(name, &self.scores.cell(*column))?;
+        }
+        for (head, spans) in self.explanation.iter().enumerate() {
+            fields.serialize_entry(&self.service.model.task().column(SPANS, head), spans)?;
+        }
+        fields.end()
+    }
 }
 
 #[derive(Serialize)]
@@ -60,8 +65,8 @@ pub async fn score(service: Shared, body: Body) -> Result<Response, Refusal> {
 }
 
 async fn judge<'a>(
-    service: &Service,
-    texts: &'a [String],
+    service: &'a Service,
+    texts: &[String],
     explain: bool,
 ) -> Result<Vec<Verdict<'a>>, Refusal> {
     let (posts, limit) = (texts.len(), service.limits.max_batch.get());
@@ -74,34 +79,10 @@ async fn judge<'a>(
         )));
     }
 
-    let probabilities = service.score(texts).await?;
+    let scores = service.score(texts).await?;
     let explained = if explain { texts } else { &[] };
     let mut explanations = service.explanations.run(explained).await?.into_iter();
-    let verdict = |(text, probability): (&'a String, f64)| Verdict {
-        probability,
-        aggressive: probability >= service.model.threshold(),
-        spans: explanations.next().map(|spans| reasons(text, &spans)),
-    };
-    Ok(texts.iter().zip(probabilities).map(verdict).collect())
-}
-
-fn reasons<'a>(text: &'a str, spans: &[Span]) -> Vec<Reason<'a>> {
-    let reason = |span: &Span| {
-        let std::ops::Range { start, end } = span.in_chars(text);
-        Reason { start, end, text: &text[span.start..span.end], weight: span.weight }
-    };
-    spans.iter().map(reason).collect()
-}
-
-pub async fn model(service: Shared) -> Json<Value> {
-    Json(json!({
-        "threshold": service.model.threshold(),
-        "caveat": service.model.caveat(),
-        "limits": {
-            "body_bytes": service.limits.max_body,
-            "batch_posts": service.limits.max_batch,
-            "explained_bytes": EXPLAINED_BYTES,
-            "file_bytes": files::FILE_BYTES,
-        },
-    }))
+    let verdict =
+        |scores| Verdict { service, scores, explanation: explanations.next().unwrap_or_default() };
+    Ok(scores.into_iter().map(verdict).collect())
 }

@@ -1,4 +1,4 @@
-//! The page and the API's description, compiled in.
+//! The page, compiled in.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::service::Service;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &str); 10] = [
+const ASSETS: [(&str, &str, &str); 9] = [
     ("/", "text/html; charset=utf-8", include_str!("../page/index.html")),
     ("/page.css", "text/css; charset=utf-8", include_str!("../page/page.css")),
     ("/icon.svg", "image/svg+xml", include_str!("../page/icon.svg")),
@@ -20,7 +20,6 @@ const ASSETS: [(&str, &str, &str); 10] = [
     ("/view.js", SCRIPT, include_str!("../page/view.js")),
     ("/post.js", SCRIPT, include_str!("../page/post.js")),
     ("/file.js", SCRIPT, include_str!("../page/file.js")),
-    ("/openapi.json", "application/json", include_str!("openapi.json")),
 ];
 
 pub fn routes() -> Router<Arc<Service>> {

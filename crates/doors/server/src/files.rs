@@ -1,30 +1,27 @@
-//! The page's files, through the same reader and writer as `bronca score`.
+//! The page's uploads, through the same reader as `bronca score`.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
-use arrow_array::{ArrayRef, RecordBatch, StringArray, UInt8Array};
 use axum::Json;
 use axum::body::Body;
 use axum::extract::Query;
-use axum::http::{Uri, header};
+use axum::http::Uri;
 use axum::response::{IntoResponse, Response};
-use bronca_input::{Format, Labels, PostReader, Posts, Problem, ReadOptions, UnpackLimit};
-use bronca_output::ScoreWriter;
+use bronca_input::{Format, PostReader, Posts, Problem, ReadOptions, UnpackLimit};
+use bronca_task::{Labels, Task};
 use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
-use tokio::sync::oneshot;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
+use crate::blocking::{IsAwaited, blocking, in_private_folder};
 use crate::refusal::Refusal;
+use crate::scored::ScoredPost;
 use crate::service::Shared;
 
 /// A file as it is sent, again without its gzip, and again its posts.
 pub const FILE_BYTES: usize = 32 << 20;
 const FILE_POSTS: usize = 100_000;
-/// Room for such a file's posts as JSON.
-const EXPORT_BYTES: usize = 3 * FILE_BYTES;
 
 /// The reader's flags, but for those that name another file.
 #[derive(Deserialize)]
@@ -61,27 +58,54 @@ impl Upload {
     }
 }
 
-/// Columns, with an entry for each post.
-#[derive(Default, Serialize)]
+/// Goes out as columns, with an entry for each post.
+#[derive(Default)]
 struct ScoredFile {
     notes: Vec<String>,
     id: Vec<String>,
     text: Vec<String>,
-    label: Vec<Option<bool>>,
-    probability: Vec<f64>,
+    labels: Labels,
+    scores: Vec<ScoredPost>,
+}
+
+impl Serialize for ScoredFile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { labels, scores, .. } = self;
+        let task = labels.task();
+        let mut columns = serializer.serialize_map(None)?;
+        for (name, cells) in [("notes", &self.notes), ("id", &self.id), ("text", &self.text)] {
+            columns.serialize_entry(name, cells)?;
+        }
+        for (head, name) in Labels::column_names(task).iter().enumerate() {
+            let rows = 0..labels.len();
+            if task.is_classes() {
+                let class = |row| labels.class(row).map(|class| &task.heads()[class]);
+                columns.serialize_entry(name, &Vec::from_iter(rows.map(class)))?;
+            } else {
+                let holds = |row| labels.holds(row, head);
+                columns.serialize_entry(name, &Vec::from_iter(rows.map(holds)))?;
+            }
+        }
+        for (name, column) in task.score_columns() {
+            let cells = scores.iter().map(|post| post.cell(column));
+            columns.serialize_entry(&name, &Vec::from_iter(cells))?;
+        }
+        columns.end()
+    }
 }
 
 pub async fn score(service: Shared, uri: Uri, body: Body) -> Result<Response, Refusal> {
     let Query(upload) = Query::<Upload>::try_from_uri(&uri).map_err(Refusal::invalid)?;
     let (name, options) = upload.into_options()?;
     let bytes = service.read_body(body, FILE_BYTES).await?;
+    let task = service.model.task().clone();
     let mut file = in_private_folder(move |folder, is_awaited| {
         let path = folder.join(plain_name(&name));
         fs::write(&path, bytes).map_err(Refusal::internal)?;
-        read(&path, &name, &options, is_awaited)
+        read(&path, &name, &options, &task, is_awaited)
     })
     .await?;
-    file.probability = service.score(&file.text).await?;
+    file.scores = service.score(&file.text).await?;
     blocking(move |_| Ok(Json(file).into_response())).await
 }
 
@@ -96,6 +120,7 @@ fn read(
     path: &Path,
     name: &str,
     options: &ReadOptions,
+    task: &Task,
     is_awaited: IsAwaited,
 ) -> Result<ScoredFile, Refusal> {
     let as_named = |message: String| message.replace(&path.display().to_string(), name);
@@ -106,8 +131,9 @@ fn read(
         _ => Refusal::invalid(as_named(error.to_string())),
     };
 
-    let mut reader = PostReader::open(path, options, Labels::IfPresent).map_err(unreadable)?;
-    let (mut file, mut bytes, mut other_bytes) = (ScoredFile::default(), 0, 0);
+    let mut reader = PostReader::open_for(path, options, task).map_err(unreadable)?;
+    let mut file = ScoredFile { labels: Labels::new(task), ..ScoredFile::default() };
+    let (mut bytes, mut other_bytes) = (0, 0);
     for posts in reader.by_ref().take_while(|_| is_awaited()) {
         let Posts { ids, texts, labels, others } = posts.map_err(unreadable)?;
         bytes += ids.iter().chain(&texts).flatten().map(str::len).sum::<usize>();
@@ -124,84 +150,11 @@ fn read(
         }
         file.id.extend(ids.iter().flatten().map(str::to_owned));
         file.text.extend(texts.iter().flatten().map(str::to_owned));
-        file.label.extend(labels);
+        file.labels.append(&labels);
     }
     if !reader.has_labels() {
-        file.label.fill(None);
+        file.labels = Labels::unlabelled(task, file.text.len());
     }
     file.notes = [reader.describe()].into_iter().chain(reader.remarks()).map(as_named).collect();
     Ok(file)
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Review {
-    threshold: f64,
-    posts: Vec<Reviewed>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Reviewed {
-    id: String,
-    text: String,
-    probability: f64,
-    label: bool,
-    source: String,
-}
-
-pub async fn export(service: Shared, body: Body) -> Result<impl IntoResponse, Refusal> {
-    let body = service.read_body(body, EXPORT_BYTES).await?;
-    let table = in_private_folder(move |folder, _| {
-        let review = serde_json::from_slice(&body).map_err(Refusal::invalid)?;
-        write(&review, &folder.join("labelled.csv")).map_err(Refusal::internal)
-    });
-    Ok(([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], table.await?))
-}
-
-fn write(Review { threshold, posts: rows }: &Review, path: &Path) -> anyhow::Result<Vec<u8>> {
-    let strings =
-        |cell: fn(&Reviewed) -> &str| StringArray::from_iter_values(rows.iter().map(cell));
-    let labels = UInt8Array::from_iter_values(rows.iter().map(|row| u8::from(row.label)));
-    let others: [(_, ArrayRef); 2] =
-        [("label", Arc::new(labels)), ("source", Arc::new(strings(|row| &row.source)))];
-    let posts = Posts {
-        ids: strings(|row| &row.id),
-        texts: strings(|row| &row.text),
-        labels: rows.iter().map(|row| Some(row.label)).collect(),
-        others: RecordBatch::try_from_iter(others)?,
-    };
-    let probabilities: Vec<f64> = rows.iter().map(|row| row.probability).collect();
-    let aggressive: Vec<bool> = probabilities.iter().map(|p| p >= threshold).collect();
-
-    let mut writer = ScoreWriter::create(Some(path), &posts)?;
-    writer.write(&posts, &probabilities, &aggressive)?;
-    writer.finish()?;
-    Ok(fs::read(path)?)
-}
-
-/// False once the request has timed out, or its client has left.
-type IsAwaited<'a> = &'a dyn Fn() -> bool;
-
-/// Keeps long work off the threads that answer requests.
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce(IsAwaited) -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    let (reply, replied) = oneshot::channel();
-    tokio::task::spawn_blocking(move || {
-        let outcome = work(&|| !reply.is_closed());
-        let _ = reply.send(outcome);
-    });
-    replied.await.map_err(|_| Refusal::internal("the file met a bug: see the server's log"))?
-}
-
-/// Runs blocking work in a folder that other users cannot read, and removes the folder.
-async fn in_private_folder<T: Send + 'static>(
-    work: impl FnOnce(&Path, IsAwaited) -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    blocking(|is_awaited| {
-        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir();
-        work(folder.map_err(Refusal::internal)?.path(), is_awaited)
-    })
-    .await
 }

@@ -34,7 +34,7 @@ pub async fn check(service: Shared) -> Result<Json<Value>, Refusal> {
     let turn = Arc::clone(&service.health.turn).lock_owned().await;
     let probe = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        !service.health.has_just_failed() && service.model.probabilities(&[&unseen_post()]).is_ok()
+        !service.health.has_just_failed() && service.model.score(&[&unseen_post()]).is_ok()
     });
     match probe.await {
         Ok(true) => Ok(Json(json!({"status": "ok"}))),

@@ -7,8 +7,11 @@ mod activity;
 mod api;
 mod assets;
 mod batcher;
+mod blocking;
 mod body;
 mod connections;
+mod description;
+mod export;
 mod files;
 mod guard;
 mod health;
@@ -17,14 +20,15 @@ mod metrics;
 mod perspective;
 mod refusal;
 mod routes;
+mod scored;
 mod service;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_stage::{note, print};
-use bronca_stage_score::ModelFlags;
+use bronca_model::ModelFlags;
+use bronca_stage::{Console, note, print};
 use tokio::net::TcpListener;
 
 pub use batcher::{BatchFailed, Batcher, Lanes};
@@ -59,7 +63,7 @@ pub struct Args {
 pub fn run(Args { model, host, port, key_file, limits }: Args) -> Result<()> {
     let address = resolve(&host, port)?;
     let guard = Guard::new(address.ip(), key_file.as_deref())?;
-    let model = model.load()?;
+    let model = model.load(&Console::default())?;
     let stopping = Stopping::on_interrupt();
     let service = Service::start(model, guard, limits, stopping.clone())?;
     keep_posts_out_of_panics();

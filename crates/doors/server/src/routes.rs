@@ -13,7 +13,7 @@ use axum::routing::{get, post};
 use crate::limits::admit;
 use crate::refusal::Refusal;
 use crate::service::{Service, Shared};
-use crate::{api, assets, files, health, metrics, perspective};
+use crate::{api, assets, description, export, files, health, metrics, perspective};
 
 /// The page loads only its own files, cannot be framed, and cannot turn a string into markup.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -31,15 +31,16 @@ pub fn all(service: Arc<Service>) -> Router {
     let keyed = || from_fn_with_state(Arc::clone(&service), require_key);
     let mut routes = assets::routes()
         .route("/health", get(health::check))
+        .route("/openapi.json", get(description::openapi))
         .route("/$discovery/rest", get(perspective::discovery))
         .route("/metrics", get(metrics::show).route_layer(keyed()))
-        .route("/v1/model", get(api::model).route_layer(keyed()));
+        .route("/v1/model", get(description::model).route_layer(keyed()));
 
     for (path, handler, admission) in [
         ("/v1/score", post(api::score), &for_posts),
         (perspective::PATH, post(perspective::analyze), &for_posts),
         ("/v1/files/score", post(files::score), &for_files),
-        ("/v1/files/export", post(files::export), &for_files),
+        ("/v1/files/export", post(export::export), &for_files),
     ] {
         // The last layer sees a request first.
         let handler = handler

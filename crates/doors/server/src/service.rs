@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use bronca_model::{Model, Span};
+use bronca_model::{Explanation, Model};
+use bronca_task::ScoreColumn;
 
 use crate::connections::Stopping;
 use crate::guard::Guard;
 use crate::health::Health;
 use crate::limits::Limits;
 use crate::metrics::Metrics;
+use crate::scored::ScoredPost;
 use crate::{BatchFailed, Lanes};
 
 /// Some 300 tweets: enough to fill a network's products, and a short wait for the next request.
@@ -21,9 +23,10 @@ const SHORT_EXPLAINING_BYTES: usize = 512;
 
 pub struct Service {
     pub model: Arc<Model>,
-    scores: Lanes<f64>,
+    pub score_columns: Vec<(String, ScoreColumn)>,
+    scores: Lanes<ScoredPost>,
     /// Apart from `scores`, which would otherwise wait for its slower batches.
-    pub explanations: Lanes<Vec<Span>>,
+    pub explanations: Lanes<Explanation>,
     pub guard: Guard,
     pub limits: Limits,
     pub metrics: Metrics,
@@ -45,7 +48,7 @@ impl Service {
         let (scorer, batch_posts) = (Arc::clone(&model), metrics.batch_posts.clone());
         let scores = Lanes::start(SHORT_SCORING_BYTES, SCORING_BATCH_BYTES, move |texts| {
             batch_posts.observe(texts.len() as f64);
-            scorer.probabilities(texts)
+            scorer.score(texts).map(ScoredPost::each_of)
         })?;
         let explainer = Arc::clone(&model);
         let explanations =
@@ -53,11 +56,21 @@ impl Service {
                 explainer.explain(texts)
             })?;
 
-        let health = Health::default();
-        Ok(Arc::new(Self { model, scores, explanations, guard, limits, metrics, health, stopping }))
+        let (score_columns, health) = (model.task().score_columns(), Health::default());
+        Ok(Arc::new(Self {
+            model,
+            score_columns,
+            scores,
+            explanations,
+            guard,
+            limits,
+            metrics,
+            health,
+            stopping,
+        }))
     }
 
-    pub async fn score(&self, texts: &[impl AsRef<str>]) -> Result<Vec<f64>, BatchFailed> {
+    pub async fn score(&self, texts: &[impl AsRef<str>]) -> Result<Vec<ScoredPost>, BatchFailed> {
         self.health.record(self.scores.run(texts).await)
     }
 }

@@ -1,4 +1,4 @@
-//! The Perspective API's `comments:analyze`, with our probability as `TOXICITY`.
+//! The Perspective API's `comments:analyze`, with the probability of the label `aggressive` as `TOXICITY`.
 
 mod request;
 
@@ -8,6 +8,7 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::Request;
 use axum::http::header;
+use bronca_task::AGGRESSIVE;
 use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -37,12 +38,21 @@ pub async fn analyze(service: Shared, body: Body) -> Result<Json<Value>, Refusal
 
 async fn toxicity(service: &Service, analysis: &Analysis) -> Result<Option<Value>, Refusal> {
     let Analysis { text, least_score: Some(least_score), .. } = analysis else { return Ok(None) };
+    let task = service.model.task();
+    let head = task.label_meaning(AGGRESSIVE).ok_or_else(|| {
+        Refusal::invalid(format!(
+            "{ATTRIBUTE} needs a model with the label `{AGGRESSIVE}`, and this one tells {}: ask \
+             /v1/score, or serve another model",
+            task.heads().join(", ")
+        ))
+    })?;
     let mut parts = vec![(0..utf16_length(text), text.as_str())];
     if analysis.by_sentence {
         parts.extend(sentences(text));
     }
     let texts: Vec<&str> = parts.iter().map(|(_, text)| *text).collect();
-    let probabilities = service.score(&texts).await?;
+    let scores = service.score(&texts).await?;
+    let probabilities = Vec::from_iter(scores.iter().map(|post| post.probability(head)));
 
     let score = |value: f64| json!({"value": value, "type": "PROBABILITY"});
     // Without sentences, the whole comment is the one span.

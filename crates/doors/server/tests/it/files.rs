@@ -1,7 +1,7 @@
-use bronca_input::{Labels, PostReader, ReadOptions};
+use bronca_input::{LabelNeed, PostReader, ReadOptions};
 use serde_json::json;
 
-use crate::support::{Answer, INSULT, Server, model};
+use crate::support::{Answer, INSULT, Server, scores};
 
 fn upload(server: &Server, query: &str, content: impl AsRef<[u8]>) -> Answer {
     server.ask(&format!("POST /v1/files/score?{query}"), "", content)
@@ -13,7 +13,7 @@ fn a_table_comes_back_scored_with_its_ids_and_labels() {
     let file = upload(&Server::start(""), "name=a%C3%B1o%202020.csv", table).json();
     assert_eq!(file["id"], json!(["1534372037610946561", "007"]));
     assert_eq!(file["label"], json!([true, null]));
-    assert_eq!(file["probability"], json!(model().probabilities(&[INSULT, "hola"]).unwrap()));
+    assert_eq!(file["probability"], json!(scores(&[INSULT, "hola"]).probabilities.as_slice()));
     assert!(file["notes"][0].as_str().unwrap().starts_with("año 2020.csv: "));
 }
 
@@ -46,10 +46,10 @@ fn an_export_holds_no_formula_and_reads_back_for_training() {
     assert!(table.contains("7,'=1+1,0.25,false,1,person"), "{table}");
 
     let (bytes, options) = (table.leak().as_bytes(), ReadOptions::default());
-    let mut reader = PostReader::from_bytes("a.csv", bytes, &options, Labels::Required).unwrap();
+    let mut reader = PostReader::from_bytes("a.csv", bytes, &options, LabelNeed::Required).unwrap();
     let posts = reader.next().unwrap().unwrap();
     assert_eq!(posts.texts.iter().flatten().collect::<Vec<_>>(), texts);
-    assert_eq!(posts.labels, [Some(true), Some(false)]);
+    assert_eq!(posts.labels.of_head(0).1, [true, false]);
 }
 
 #[test]

@@ -7,3 +7,4 @@ mod limits;
 mod perspective;
 mod scoring;
 mod support;
+mod tasks;

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Answer, INSULT, Server, model};
+use crate::support::{Answer, INSULT, Server, scores};
 
 /// A request for the toxicity of `INSULT`, with `fields` added or replaced.
 fn analyze(server: &Server, fields: Value) -> Answer {
@@ -10,7 +10,7 @@ fn analyze(server: &Server, fields: Value) -> Answer {
 }
 
 fn score(text: &str) -> Value {
-    json!({"value": model().probabilities(&[text]).unwrap()[0], "type": "PROBABILITY"})
+    json!({"value": scores(&[text]).probabilities[(0, 0)], "type": "PROBABILITY"})
 }
 
 #[test]

@@ -1,16 +1,17 @@
 use serde_json::json;
 
-use crate::support::{INSULT, Server, model};
+use crate::support::{INSULT, Server, scores};
 
 #[test]
 fn a_post_gets_the_models_score_alone_and_in_a_batch_of_several_parts() {
-    let (server, model) = (Server::start(""), model());
+    let server = Server::start("");
     let mut texts: Vec<String> =
         (0..900).map(|n| format!("{INSULT} {} {n}", "ja".repeat(n % 50))).collect();
     texts.extend(["", "🖕", "dos\nlíneas", "buenos días"].map(str::to_owned));
-    let expected = model.probabilities(&texts.iter().map(String::as_str).collect::<Vec<_>>());
-    let verdict = |p: f64| json!({"probability": p, "aggressive": p >= model.threshold()});
-    let expected: Vec<_> = expected.unwrap().into_iter().map(verdict).collect();
+    let expected = scores(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+    let verdict = |(p, holds)| json!({"probability": p, "aggressive": holds});
+    let expected: Vec<_> =
+        expected.probabilities.iter().zip(&expected.verdicts).map(verdict).collect();
 
     let batch = server.post("/v1/score", &json!({"texts": texts})).json();
     assert_eq!(batch, json!({"results": expected}));

@@ -5,44 +5,73 @@ use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
-use std::sync::atomic::AtomicBool;
 
-use bronca_model::{DeviceChoice, Model};
+use bronca_device::DeviceChoice;
+use bronca_model::Model;
+use bronca_task::{Labels, Scores, Task, Unobserved};
 use serde_json::Value;
 
 pub const KEY: &str = "a-key-for-the-tests";
 pub const INSULT: &str = "eres un pinche idiota";
 
-static MODEL: LazyLock<PathBuf> = LazyLock::new(|| {
-    let rows = include_str!("../../../../../sample/posts.tsv").lines().skip(1);
-    let rows = rows.map(|row| row.split('\t').collect::<Vec<_>>());
-    let (texts, labels): (Vec<_>, Vec<_>) = rows.map(|cells| (cells[1], cells[2] == "1")).unzip();
-    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("served-model");
+static MODEL: LazyLock<PathBuf> =
+    LazyLock::new(|| trained("one", &Task::default(), |_, is_aggressive| vec![is_aggressive]));
+pub static SEVERAL_LABELS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let task = Task::labels(["mention", "aggressive"]).unwrap();
+    trained("labels", &task, |text, is_aggressive| vec![text.contains('@'), is_aggressive])
+});
+pub static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| {
+    let task = Task::classes(["calm", "direct", "indirect"]).unwrap();
+    trained("classes", &task, |text, is_aggressive| {
+        let is_direct = text.contains('@');
+        vec![!is_aggressive, is_aggressive && is_direct, is_aggressive && !is_direct]
+    })
+});
+
+/// `heads` tells which heads hold of a post of the sample.
+fn trained(name: &str, task: &Task, heads: fn(&str, bool) -> Vec<bool>) -> PathBuf {
+    let (mut texts, mut labels) = (Vec::new(), Labels::new(task));
+    for row in include_str!("../../../../../sample/posts.tsv").lines().skip(1) {
+        let cells: Vec<_> = row.split('\t').collect();
+        let holds = heads(cells[1], cells[2] == "1").into_iter();
+        labels.push(&Vec::from_iter(holds.map(|holds| Some(f32::from(holds)))));
+        texts.push(cells[1]);
+    }
+    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("served-{name}"));
     let request = bronca_pipeline::Request {
         recipe: "ngram-svm",
         settings: &[],
         texts: &texts,
         labels: &labels,
+        groups: None,
         unlabelled: &[],
         seed: 0,
         device: DeviceChoice::Cpu,
-        cancel: &AtomicBool::new(false),
+        observer: &Unobserved,
         out: &out,
     };
     bronca_pipeline::train(request).unwrap();
     out
-});
+}
 
-/// The served model, without the server.
-pub fn model() -> Model {
-    Model::open(&MODEL, DeviceChoice::Cpu).unwrap()
+/// What the served model gives without the server.
+pub fn scores(texts: &[&str]) -> Scores {
+    scores_by(&MODEL, texts)
+}
+
+pub fn scores_by(model: &Path, texts: &[&str]) -> Scores {
+    Model::open(model, DeviceChoice::Cpu, &Unobserved).unwrap().score(texts).unwrap()
 }
 
 /// `prelude` is shell code that runs before the server takes the shell's place.
 pub fn command(prelude: &str, flags: &str) -> Command {
+    serving(&MODEL, prelude, flags)
+}
+
+fn serving(model: &Path, prelude: &str, flags: &str) -> Command {
     let mut command = Command::new("sh");
     command.arg("-c").arg(format!("{prelude}\nexec \"$0\" \"$1\" --port 0 {flags}"));
-    command.arg(env!("CARGO_BIN_EXE_serve")).arg(&*MODEL).env_remove("BRONCA_KEY");
+    command.arg(env!("CARGO_BIN_EXE_serve")).arg(model).env_remove("BRONCA_KEY");
     command
 }
 
@@ -61,7 +90,14 @@ impl Server {
     }
 
     pub fn after(prelude: &str, flags: &str) -> Self {
-        let mut command = command(prelude, flags);
+        Self::spawn(command(prelude, flags))
+    }
+
+    pub fn of(model: &Path) -> Self {
+        Self::spawn(serving(model, "", ""))
+    }
+
+    fn spawn(mut command: Command) -> Self {
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();

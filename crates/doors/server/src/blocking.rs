@@ -1,0 +1,34 @@
+//! Keeps long work off the threads that answer requests.
+
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use tokio::sync::oneshot;
+
+use crate::refusal::Refusal;
+
+/// False once the request has timed out, or its client has left.
+pub type IsAwaited<'a> = &'a dyn Fn() -> bool;
+
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce(IsAwaited) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let (reply, replied) = oneshot::channel();
+    tokio::task::spawn_blocking(move || {
+        let outcome = work(&|| !reply.is_closed());
+        let _ = reply.send(outcome);
+    });
+    replied.await.map_err(|_| Refusal::internal("the file met a bug: see the server's log"))?
+}
+
+/// Runs blocking work in a folder that other users cannot read, and removes the folder.
+pub async fn in_private_folder<T: Send + 'static>(
+    work: impl FnOnce(&Path, IsAwaited) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    blocking(|is_awaited| {
+        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir();
+        work(folder.map_err(Refusal::internal)?.path(), is_awaited)
+    })
+    .await
+}
