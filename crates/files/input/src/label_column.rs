@@ -8,7 +8,7 @@ use crate::columns::strings;
 use crate::error::{Place, Problem, excerpt};
 use crate::label_file::LabelFile;
 use crate::labels::{LabelParser, Meaning, are_slips};
-use crate::rows::{Position, Rows};
+use crate::rows::{Position, RawRows};
 
 /// How the page's download marks a label that nobody has checked.
 const BY_MODEL: &str = "model";
@@ -42,7 +42,7 @@ impl LabelColumn {
     }
 
     /// A cell for each row, or nothing if a file of labels ends first.
-    pub fn values(&mut self, rows: &Rows) -> Result<Option<StringArray>, Problem> {
+    pub fn values(&mut self, rows: &RawRows) -> Result<Option<StringArray>, Problem> {
         let (values, source) = match &mut self.cells {
             LabelCells::File(file) => return file.labels_for(&rows.positions),
             LabelCells::Column { index, source } => (strings(rows.table.column(*index))?, *source),
@@ -58,7 +58,7 @@ impl LabelColumn {
     }
 
     /// The meanings, or the index of the first value that is unclear.
-    pub fn parse(&mut self, values: &StringArray, rows: &Rows) -> Result<Vec<Meaning>, usize> {
+    pub fn parse(&mut self, values: &StringArray, rows: &RawRows) -> Result<Vec<Meaning>, usize> {
         let meanings = self.parser.parse(values)?;
         for (row, meaning) in meanings.iter().enumerate() {
             match meaning {

@@ -34,7 +34,7 @@ pub enum Meaning {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum ValueRule {
     /// 0 and 1, what lies between, and the usual words.
     Usual,
     /// The values of `--positive` hold, and no others.
@@ -52,7 +52,7 @@ struct PositiveValue {
 }
 
 pub struct LabelParser {
-    reading: Reading,
+    reading: ValueRule,
     positive: Vec<PositiveValue>,
     /// By their [`class_key`].
     classes: Vec<String>,
@@ -63,9 +63,9 @@ impl LabelParser {
     /// Unless this is the only column that is read, `positive` need not be meant for it.
     pub fn of_label(positive: &[String], is_only_column: bool) -> Self {
         let reading = match positive {
-            [] => Reading::Usual,
-            _ if is_only_column => Reading::Named,
-            _ => Reading::UsualOrNamed,
+            [] => ValueRule::Usual,
+            _ if is_only_column => ValueRule::Named,
+            _ => ValueRule::UsualOrNamed,
         };
         let value = |typed: &String| PositiveValue {
             typed: typed.clone(),
@@ -78,28 +78,30 @@ impl LabelParser {
 
     /// Without `known` classes, each new value is one.
     pub fn of_classes(known: Option<&[String]>) -> Self {
-        let reading = if known.is_some() { Reading::KnownClasses } else { Reading::NewClasses };
+        let reading = if known.is_some() { ValueRule::KnownClasses } else { ValueRule::NewClasses };
         let classes = known.unwrap_or_default().iter().map(|name| class_key(name)).collect();
         Self { reading, classes, ..Self::of_label(&[], true) }
     }
 
     /// The meanings, or the index of the first value that is unclear. All are counted either way.
     pub fn parse(&mut self, values: &StringArray) -> Result<Vec<Meaning>, usize> {
-        if self.reading == Reading::UsualOrNamed {
+        if self.reading == ValueRule::UsualOrNamed {
             self.reading = self.reading_of(values);
         }
         let meanings = Vec::from_iter(values.iter().map(|value| self.count(value.unwrap_or(""))));
         meanings.iter().position(|meaning| *meaning == Meaning::Unclear).map_or(Ok(meanings), Err)
     }
 
-    fn reading_of(&self, values: &StringArray) -> Reading {
+    fn reading_of(&self, values: &StringArray) -> ValueRule {
         let distinct: HashSet<&str> = values.iter().flatten().collect();
-        let mut reading = Reading::UsualOrNamed;
+        let mut reading = ValueRule::UsualOrNamed;
         for value in distinct.into_iter().map(canonical) {
             match usual_meaning(&value) {
-                _ if self.positive.iter().any(|it| it.canonical == value) => return Reading::Named,
-                Meaning::Unclear => return Reading::Named,
-                Meaning::Degree(degree) if degree > 0.0 => reading = Reading::Usual,
+                _ if self.positive.iter().any(|it| it.canonical == value) => {
+                    return ValueRule::Named;
+                }
+                Meaning::Unclear => return ValueRule::Named,
+                Meaning::Degree(degree) if degree > 0.0 => reading = ValueRule::Usual,
                 _ => {}
             }
         }
@@ -112,16 +114,16 @@ impl LabelParser {
 
     /// Whether `--positive` was given, and the column turned out to need none.
     pub fn ignores_positive(&self) -> bool {
-        self.reading == Reading::Usual && !self.positive.is_empty()
+        self.reading == ValueRule::Usual && !self.positive.is_empty()
     }
 
     pub fn unclear(&self, place: Place, value: &str) -> Problem {
         let (value, counts) = (excerpt(value), self.counts());
         match self.reading {
-            Reading::KnownClasses => {
+            ValueRule::KnownClasses => {
                 Problem::UnknownClass { place, value, classes: self.classes.join(", ") }
             }
-            Reading::NewClasses => Problem::ManyClasses { counts },
+            ValueRule::NewClasses => Problem::ManyClasses { counts },
             _ => Problem::UnclearLabel { place, value, counts },
         }
     }
@@ -154,7 +156,7 @@ impl LabelParser {
             return *meaning;
         }
         let meaning = match self.reading {
-            Reading::KnownClasses | Reading::NewClasses => self.class_of(value),
+            ValueRule::KnownClasses | ValueRule::NewClasses => self.class_of(value),
             _ => self.degree_of(&canonical(value)),
         };
         if self.seen.len() < COUNTED_VALUES && value.len() < 1000 {
@@ -169,8 +171,8 @@ impl LabelParser {
             (is_named, positive.occurs) = (true, true);
         }
         match (self.reading, is_named) {
-            (Reading::Named, true) => Meaning::Degree(1.0),
-            (Reading::Named, false) if !MISSING.contains(&value) => Meaning::Degree(0.0),
+            (ValueRule::Named, true) => Meaning::Degree(1.0),
+            (ValueRule::Named, false) if !MISSING.contains(&value) => Meaning::Degree(0.0),
             // The rows before it were read as if it did not occur.
             (_, true) => Meaning::Unclear,
             (_, false) => usual_meaning(value),
@@ -182,7 +184,7 @@ impl LabelParser {
         let class = match self.classes.iter().position(|class| *class == key) {
             Some(class) => class,
             None if is_missing(value) => return Meaning::Unlabelled,
-            None if self.reading == Reading::KnownClasses => return Meaning::Unclear,
+            None if self.reading == ValueRule::KnownClasses => return Meaning::Unclear,
             None => {
                 self.classes.push(key);
                 self.classes.len() - 1
@@ -197,10 +199,10 @@ impl LabelParser {
 /// A misspelt `--positive` would silently turn a whole class into the other, and so would a column
 /// with values of its own. All these were given one `--positive`; the error says which is at fault.
 pub fn require_positives(parsers: &[&LabelParser]) -> Result<(), (usize, Problem)> {
-    let Some(first) = parsers.first() else { return Ok(()) };
+    let Some(first) = parsers.first().filter(|it| !it.positive.is_empty()) else { return Ok(()) };
     for (at, PositiveValue { typed, .. }) in first.positive.iter().enumerate() {
         if !parsers.iter().any(|parser| parser.positive[at].occurs) {
-            let blamed = parsers.iter().position(|it| it.reading == Reading::Named).unwrap_or(0);
+            let blamed = parsers.iter().position(|it| it.reading == ValueRule::Named).unwrap_or(0);
             let counts = parsers[blamed].counts();
             return Err((blamed, Problem::AbsentPositive { value: typed.clone(), counts }));
         }

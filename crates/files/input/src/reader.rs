@@ -13,7 +13,7 @@ use crate::labels::{Meaning, require_positives};
 use crate::options::{LabelNeed, ReadOptions};
 use crate::posts::{PostColumn, Posts, numbers_as_ids};
 use crate::request::{LabelRequest, task_named};
-use crate::rows::{Position, RowSource, Rows, with_column};
+use crate::rows::{Position, RawRows, RowSource, with_column};
 use crate::skipped::SkippedRows;
 use crate::supply::Supply;
 use crate::{formats, limits};
@@ -24,7 +24,7 @@ pub struct OpenTable {
     pub(crate) options: ReadOptions,
     source: Box<dyn RowSource>,
     /// Read early, to choose the columns by.
-    first: Rows,
+    first: RawRows,
     skipped: Option<SkippedRows>,
 }
 
@@ -74,7 +74,7 @@ pub struct PostReader {
     pub(crate) name: String,
     pub(crate) options: ReadOptions,
     source: Box<dyn RowSource>,
-    first: Option<Rows>,
+    first: Option<RawRows>,
     /// The file's columns, with its first row as a sample for messages.
     shape: RecordBatch,
     text: usize,
@@ -150,7 +150,7 @@ impl PostReader {
     }
 
     /// Learns from the first batch what callers want to know before they iterate.
-    fn preview(&mut self, first: &Rows) -> Result<(), Problem> {
+    fn preview(&mut self, first: &RawRows) -> Result<(), Problem> {
         if !self.request.matters(&self.options) {
             let unclear = |column: &LabelColumn| {
                 let LabelCells::Column { index, .. } = column.cells else { return None };
@@ -172,7 +172,7 @@ impl PostReader {
             }
         }
         let table = RecordBatch::new_empty(self.shape.schema());
-        self.empty = self.posts(Rows { table, positions: Vec::new(), bad: Vec::new() })?;
+        self.empty = self.posts(RawRows { table, positions: Vec::new(), bad: Vec::new() })?;
         Ok(())
     }
 
@@ -295,7 +295,7 @@ impl PostReader {
         })
     }
 
-    fn next_rows(&mut self) -> Result<Option<Rows>, Problem> {
+    fn next_rows(&mut self) -> Result<Option<RawRows>, Problem> {
         let rows = match self.first.take() {
             Some(rows) => rows,
             None => self.source.next_rows()?,
@@ -309,7 +309,7 @@ impl PostReader {
         (0..self.shape.num_columns()).filter(is_other).collect()
     }
 
-    fn posts(&mut self, rows: Rows) -> Result<Posts, Problem> {
+    fn posts(&mut self, rows: RawRows) -> Result<Posts, Problem> {
         let texts = strings(rows.table.column(self.text))?;
         if let Some(row) = texts.offsets().lengths().position(|bytes| bytes > limits::POST_BYTES) {
             return Err(Problem::LongPost(rows.positions[row].place));
@@ -363,7 +363,7 @@ impl PostReader {
         labels
     }
 
-    fn label_values(&mut self, at: usize, rows: &Rows) -> Result<StringArray, Problem> {
+    fn label_values(&mut self, at: usize, rows: &RawRows) -> Result<StringArray, Problem> {
         if let Some(values) = self.labels[at].values(rows)? {
             return Ok(values);
         }

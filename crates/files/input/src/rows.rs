@@ -17,7 +17,7 @@ pub trait RowSource: Send {
     fn describe(&self) -> String;
 
     /// The next batch, always with the same columns. An empty one marks the end.
-    fn next_rows(&mut self) -> Result<Rows, Problem>;
+    fn next_rows(&mut self) -> Result<RawRows, Problem>;
 
     /// What was passed over as not being rows.
     fn remarks(&self) -> Vec<String> {
@@ -25,14 +25,14 @@ pub trait RowSource: Send {
     }
 }
 
-pub struct Rows {
+pub struct RawRows {
     pub table: RecordBatch,
     /// One for each row of `table`.
     pub positions: Vec<Position>,
     pub bad: Vec<BadRow>,
 }
 
-impl Rows {
+impl RawRows {
     pub fn is_end(&self) -> bool {
         self.positions.is_empty() && self.bad.is_empty()
     }
@@ -103,7 +103,7 @@ impl RowsBuilder {
         self.bad.push(BadRow { position, reason: reason.into(), content });
     }
 
-    pub fn finish(&mut self) -> Result<Rows, Problem> {
+    pub fn finish(&mut self) -> Result<RawRows, Problem> {
         let rows = self.positions.len();
         let finish = |column: &mut StringBuilder| -> ArrayRef {
             // The next batch will be much like this one, which saves growing its buffers.
@@ -112,7 +112,7 @@ impl RowsBuilder {
         };
         let columns = self.columns.iter_mut().map(finish).collect();
         self.bytes = 0;
-        Ok(Rows {
+        Ok(RawRows {
             table: RecordBatch::try_new(self.schema.clone(), columns)?,
             positions: std::mem::replace(&mut self.positions, Vec::with_capacity(rows)),
             bad: std::mem::take(&mut self.bad),

@@ -18,7 +18,7 @@ use crate::supply::{Supply, is_same_file};
 const OPENING: &[u8] = b"{\"skipped\":";
 
 #[derive(serde::Serialize)]
-struct Entry<'a> {
+struct SkippedEntry<'a> {
     skipped: String,
     file: &'a str,
     reason: &'a str,
@@ -59,7 +59,7 @@ impl SkippedRows {
                 PendingFile::create_private(&self.path).map_err(|e| self.problem(e))?,
             ),
         };
-        let entry = Entry {
+        let entry = SkippedEntry {
             skipped: row.position.place.to_string(),
             file: &self.input,
             reason: &row.reason,

@@ -8,12 +8,12 @@ use arrow_schema::{ArrowError, DataType};
 const FORMAT: FormatOptions = FormatOptions::new().with_display_error(false);
 
 /// One column. Nulls are empty.
-pub enum Cells<'a> {
+pub enum ColumnText<'a> {
     Text(&'a StringArray),
     Other(ArrayFormatter<'a>, String),
 }
 
-impl<'a> Cells<'a> {
+impl<'a> ColumnText<'a> {
     /// The column must have been through [`in_utc`].
     pub fn new(column: &'a dyn Array) -> Result<Self, ArrowError> {
         Ok(match column.as_string_opt() {

@@ -6,26 +6,32 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use bronca_input::formula::guard;
 
-use crate::cells::{Cells, in_utc};
+use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::Sink;
+use crate::writer::ScoreSink;
 
 /// Without it Excel reads UTF-8 as Windows-1252. Programs at the end of a pipe do not expect it.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub struct Delimited {
+pub struct DelimitedSink {
     writer: csv::Writer<Destination>,
     record: csv::ByteRecord,
     separator: u8,
 }
 
-impl Delimited {
-    pub fn commas(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
+impl DelimitedSink {
+    pub fn commas(
+        destination: Destination,
+        schema: &SchemaRef,
+    ) -> Result<Box<dyn ScoreSink>, Setback> {
         Self::open(destination, schema, b',')
     }
 
-    pub fn tabs(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
+    pub fn tabs(
+        destination: Destination,
+        schema: &SchemaRef,
+    ) -> Result<Box<dyn ScoreSink>, Setback> {
         Self::open(destination, schema, b'\t')
     }
 
@@ -33,7 +39,7 @@ impl Delimited {
         mut destination: Destination,
         schema: &SchemaRef,
         separator: u8,
-    ) -> Result<Box<dyn Sink>, Setback> {
+    ) -> Result<Box<dyn ScoreSink>, Setback> {
         if let Destination::File(file) = &mut destination {
             file.write_all(BYTE_ORDER_MARK.as_bytes())?;
         }
@@ -61,10 +67,10 @@ impl Delimited {
     }
 }
 
-impl Sink for Delimited {
+impl ScoreSink for DelimitedSink {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
-        let mut columns = Cells::of_each(&columns)?;
+        let mut columns = ColumnText::of_each(&columns)?;
         for row in 0..table.num_rows() {
             for column in &mut columns {
                 self.push(column.get(row)?);

@@ -8,25 +8,25 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field, Fields, SchemaRef};
 use bronca_input::holds_json;
 
-use crate::cells::{Cells, in_utc};
+use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::Sink;
+use crate::writer::ScoreSink;
 
 type Out = BufWriter<Destination>;
 
 pub struct JsonLines(Out);
 
 impl JsonLines {
-    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
+    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn ScoreSink>, Setback> {
         Ok(Box::new(Self(BufWriter::with_capacity(256 << 10, destination))))
     }
 }
 
-impl Sink for JsonLines {
+impl ScoreSink for JsonLines {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
-        let mut object = Shape::object(table.schema_ref().fields(), &columns)?;
+        let mut object = JsonShape::object(table.schema_ref().fields(), &columns)?;
         for row in 0..table.num_rows() {
             object.write(row, &mut self.0)?;
             self.0.write_all(b"\n")?;
@@ -41,15 +41,15 @@ impl Sink for JsonLines {
 
 struct Column<'a> {
     nulls: Option<NullBuffer>,
-    shape: Shape<'a>,
+    shape: JsonShape<'a>,
 }
 
-enum Shape<'a> {
-    Quoted(Cells<'a>),
+enum JsonShape<'a> {
+    Quoted(ColumnText<'a>),
     /// Numbers and booleans.
-    Bare(Cells<'a>),
+    Bare(ColumnText<'a>),
     /// Text that is JSON already.
-    Json(Cells<'a>),
+    Json(ColumnText<'a>),
     List {
         offsets: Vec<usize>,
         items: Box<Column<'a>>,
@@ -61,19 +61,19 @@ enum Shape<'a> {
 impl<'a> Column<'a> {
     fn new(field: &Field, values: &'a ArrayRef) -> Result<Self, Setback> {
         let shape = match values.data_type() {
-            _ if holds_json(field) => Shape::Json(Cells::new(values)?),
+            _ if holds_json(field) => JsonShape::Json(ColumnText::new(values)?),
             DataType::List(item) => {
                 let list = values.as_list::<i32>();
-                Shape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
+                JsonShape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
             }
             DataType::LargeList(item) => {
                 let list = values.as_list::<i64>();
-                Shape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
+                JsonShape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
             }
-            DataType::Struct(fields) => Shape::object(fields, values.as_struct().columns())?,
-            DataType::Boolean => Shape::Bare(Cells::new(values)?),
-            other if other.is_numeric() => Shape::Bare(Cells::new(values)?),
-            _ => Shape::Quoted(Cells::new(values)?),
+            DataType::Struct(fields) => JsonShape::object(fields, values.as_struct().columns())?,
+            DataType::Boolean => JsonShape::Bare(ColumnText::new(values)?),
+            other if other.is_numeric() => JsonShape::Bare(ColumnText::new(values)?),
+            _ => JsonShape::Quoted(ColumnText::new(values)?),
         };
         Ok(Self { nulls: values.logical_nulls(), shape })
     }
@@ -86,7 +86,7 @@ impl<'a> Column<'a> {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> JsonShape<'a> {
     fn object(fields: &Fields, columns: &'a [ArrayRef]) -> Result<Self, Setback> {
         let mut members = Vec::new();
         for (field, column) in fields.iter().zip(columns) {

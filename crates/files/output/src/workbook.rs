@@ -6,10 +6,10 @@ use arrow_array::RecordBatch;
 use arrow_schema::{DataType, SchemaRef};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, XlsxError};
 
-use crate::cells::{Cells, in_utc};
+use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::Sink;
+use crate::writer::ScoreSink;
 
 /// `id` and `text`, which are text whatever they look like.
 const TEXT_COLUMNS: u16 = 2;
@@ -17,23 +17,26 @@ const WIDTHS: [u16; 4] = [21, 80, 13, 13];
 /// Excel shows and keeps this many.
 const EXACT_DIGITS: usize = 15;
 
-pub struct Workbook {
+pub struct WorkbookSink {
     book: rust_xlsxwriter::Workbook,
     destination: Destination,
     last_row: u32,
 }
 
-impl Workbook {
-    pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Setback> {
+impl WorkbookSink {
+    pub fn open(
+        destination: Destination,
+        schema: &SchemaRef,
+    ) -> Result<Box<dyn ScoreSink>, Setback> {
         let book = new_book(schema).map_err(|error| failure(error, 0))?;
         Ok(Box::new(Self { book, destination, last_row: 0 }))
     }
 }
 
-impl Sink for Workbook {
+impl ScoreSink for WorkbookSink {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
-        let mut cells = Cells::of_each(&columns)?;
+        let mut cells = ColumnText::of_each(&columns)?;
         let sheet = &mut self.book.worksheets_mut()[0];
         for index in 0..table.num_rows() {
             self.last_row += 1;

@@ -11,27 +11,27 @@ use bronca_artifact::PendingFile;
 use bronca_input::Posts;
 use bronca_task::{Scores, Task};
 
-use crate::delimited::Delimited;
+use crate::delimited::DelimitedSink;
 use crate::destination::Destination;
 use crate::error::{OutputError, Setback};
 use crate::json_lines::JsonLines;
 use crate::parquet_file::ParquetFile;
-use crate::workbook::Workbook;
+use crate::workbook::WorkbookSink;
 
-pub trait Sink: Send {
+pub trait ScoreSink: Send {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback>;
 
     /// Writes out all that is held back.
     fn close(self: Box<Self>) -> Result<Destination, Setback>;
 }
 
-type OpenSink = fn(Destination, &SchemaRef) -> Result<Box<dyn Sink>, Setback>;
+type OpenSink = fn(Destination, &SchemaRef) -> Result<Box<dyn ScoreSink>, Setback>;
 
 /// Dropped without [`finish`](Self::finish), it leaves no file and any earlier one untouched.
 pub struct ScoreWriter {
     name: String,
     schema: SchemaRef,
-    sink: Box<dyn Sink>,
+    sink: Box<dyn ScoreSink>,
 }
 
 impl ScoreWriter {
@@ -45,7 +45,7 @@ impl ScoreWriter {
             }
             None => {
                 let destination = Destination::StandardOutput(io::stdout());
-                ("standard output".to_owned(), Delimited::commas as OpenSink, destination)
+                ("standard output".to_owned(), DelimitedSink::commas as OpenSink, destination)
             }
         };
         let schema = score_schema(task, like.others.schema_ref());
@@ -75,11 +75,11 @@ impl ScoreWriter {
 
 fn format_of(path: &Path) -> Result<OpenSink, OutputError> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("csv") => Ok(Delimited::commas),
-        Some("tsv") => Ok(Delimited::tabs),
+        Some("csv") => Ok(DelimitedSink::commas),
+        Some("tsv") => Ok(DelimitedSink::tabs),
         Some("jsonl" | "ndjson") => Ok(JsonLines::open),
         Some("parquet") => Ok(ParquetFile::open),
-        Some("xlsx") => Ok(Workbook::open),
+        Some("xlsx") => Ok(WorkbookSink::open),
         _ => Err(OutputError::UnknownFormat(path.to_owned())),
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use bronca_artifact::{ArtifactWriter, CORPUS, Packing, PendingFile, Roles, Split};
 use bronca_input::{LabelNeed, Posts};
 use bronca_stage::{
-    Findings, Seed, Source, TestRows, UniqueIds, corpus_origin, note, protect_inputs,
+    CorpusFacts, Seed, Source, TestRows, UniqueIds, corpus_origin, note, protect_inputs,
 };
 use bronca_table::Table;
 
@@ -42,10 +42,10 @@ pub fn run(Args { source, tests, seed, out }: Args) -> Result<()> {
 
     let no_room = || format!("cannot write {}: free some space beside it", out.display());
     let mut waiting = Waiting::new(std::path::absolute(&out)?.with_file_name(""));
-    let findings = source.read(LabelNeed::Optional, &tests, seed.value, |posts| {
+    let facts = source.read(LabelNeed::Optional, &tests, seed.value, |posts| {
         waiting.push(ids_and_texts(posts)).with_context(no_room)
     })?;
-    let Findings { roles, ids, header, is_sample } = findings;
+    let CorpusFacts { roles, ids, header, is_sample } = facts;
 
     let no_posts = ids_and_texts(&Posts::from_texts(Vec::new()));
     let like = roles.add_columns(no_posts.with_header(&header), 0..0);

@@ -9,7 +9,7 @@ use bronca_input::LabelNeed;
 use bronca_table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::reading::Findings;
+use crate::reading::CorpusFacts;
 use crate::{Source, TestRows};
 
 /// For reports. It is no part of a corpus's origin, and so does not reach a model.
@@ -68,12 +68,12 @@ impl Corpus {
     /// Reads labelled files, exactly as the stage would. Any of them may be a corpus that it wrote.
     pub fn ingest(source: &Source, tests: &TestRows, seed: u64) -> Result<Self> {
         let (mut ids, mut texts) = (Vec::new(), Vec::new());
-        let findings = source.read(LabelNeed::Required, tests, seed, |posts| {
+        let facts = source.read(LabelNeed::Required, tests, seed, |posts| {
             ids.extend(posts.ids.iter().flatten().map(str::to_owned));
             texts.extend(posts.texts.iter().flatten().map(str::to_owned));
             Ok(())
         })?;
-        let Findings { roles, ids: unique, header, is_sample } = findings;
+        let CorpusFacts { roles, ids: unique, header, is_sample } = facts;
         ensure!(
             roles.rows(Split::Train).next().is_some(),
             "every row of {} is a test row, is grouped with one, or is excluded: none is left to train on",

@@ -19,7 +19,7 @@ use crate::{Source, TestRows, finish_reading, note};
 const GROUP_FLAG: &str = "--group-column";
 
 /// All that is known of a corpus's rows only once every one is read.
-pub struct Findings {
+pub struct CorpusFacts {
     pub roles: Roles,
     pub ids: UniqueIds,
     pub header: CorpusHeader,
@@ -51,7 +51,7 @@ impl Source {
         tests: &TestRows,
         seed: u64,
         mut keep: impl FnMut(&Posts) -> Result<()> + Send,
-    ) -> Result<Findings> {
+    ) -> Result<CorpusFacts> {
         let (files, mut readers, classes) = self.open(need, tests)?;
         let columns = self.role_columns(&files, &readers)?;
         let labels = readers[0].empty_batch().labels;
@@ -82,7 +82,7 @@ impl Source {
         self.split(&mut roles, &all.marks, own_rows, tests, seed)?;
         let mut stored = files.iter().flat_map(|file| &file.artifact);
         let is_sample = self.sample || stored.any(|corpus| corpus.origin().sample);
-        Ok(Findings { roles, ids, header, is_sample })
+        Ok(CorpusFacts { roles, ids, header, is_sample })
     }
 
     /// A column that a flag names has to be in one of the files at least.

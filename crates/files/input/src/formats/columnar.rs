@@ -19,20 +19,20 @@ use percent_encoding::percent_decode_str;
 
 use crate::error::{Place, Problem, decode};
 use crate::limits;
-use crate::rows::{Position, RowSource, Rows, with_column};
+use crate::rows::{Position, RawRows, RowSource, with_column};
 use crate::supply::Supply;
 use crate::unpacking::UnpackLimit;
 
 type Batches = Box<dyn RecordBatchReader + Send>;
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum ColumnarKind {
     Parquet,
     ArrowFile,
     ArrowStream,
 }
 
-impl Kind {
+impl ColumnarKind {
     pub fn of(magic: &[u8]) -> Option<Self> {
         match magic {
             // A page or the footer follows, which no post that begins with PAR1 looks like.
@@ -52,8 +52,8 @@ impl Kind {
 }
 
 /// One file being read.
-struct Part {
-    kind: Kind,
+struct PartFile {
+    kind: ColumnarKind,
     batches: Batches,
     /// What is left of the batch last read, with its strings as views.
     pending: RecordBatch,
@@ -61,15 +61,15 @@ struct Part {
     partition: Vec<(String, String)>,
 }
 
-impl Part {
-    fn open(file: File, kind: Kind, limit: UnpackLimit) -> Result<Self, Problem> {
+impl PartFile {
+    fn open(file: File, kind: ColumnarKind, limit: UnpackLimit) -> Result<Self, Problem> {
         let batches: Batches = match kind {
-            Kind::Parquet => open_parquet(file, limit)?,
-            Kind::ArrowFile => {
+            ColumnarKind::Parquet => open_parquet(file, limit)?,
+            ColumnarKind::ArrowFile => {
                 limit.check_arrow(&file, 8)?;
                 Box::new(decode(kind.name(), || FileReader::try_new(BufReader::new(file), None))?)
             }
-            Kind::ArrowStream => {
+            ColumnarKind::ArrowStream => {
                 limit.check_arrow(&file, 0)?;
                 Box::new(decode(kind.name(), || StreamReader::try_new(BufReader::new(file), None))?)
             }
@@ -82,7 +82,7 @@ impl Part {
     }
 
     fn in_folder(folder: &Path, path: &Path) -> Result<Self, Problem> {
-        let kind = Kind::of(&Supply::at(path).open(UnpackLimit::default())?.magic);
+        let kind = ColumnarKind::of(&Supply::at(path).open(UnpackLimit::default())?.magic);
         let kind = kind.ok_or_else(|| Problem::damaged("part", "it is not Parquet or Arrow"))?;
         let mut part = Self::open(File::open(path)?, kind, UnpackLimit::default())?;
         let inside = path.parent().and_then(|parent| parent.strip_prefix(folder).ok());
@@ -117,7 +117,7 @@ impl Part {
 }
 
 pub struct Columnar {
-    part: Part,
+    part: PartFile,
     /// The folder, the part being read, and those to come, last first.
     folder: Option<(PathBuf, PathBuf, Vec<PathBuf>)>,
     schema: Option<SchemaRef>,
@@ -125,8 +125,13 @@ pub struct Columnar {
 }
 
 impl Columnar {
-    pub fn file(file: File, kind: Kind, limit: UnpackLimit) -> Result<Self, Problem> {
-        Ok(Self { part: Part::open(file, kind, limit)?, folder: None, schema: None, rows_seen: 0 })
+    pub fn file(file: File, kind: ColumnarKind, limit: UnpackLimit) -> Result<Self, Problem> {
+        Ok(Self {
+            part: PartFile::open(file, kind, limit)?,
+            folder: None,
+            schema: None,
+            rows_seen: 0,
+        })
     }
 
     pub fn folder(folder: &Path) -> Result<Self, Problem> {
@@ -138,7 +143,7 @@ impl Columnar {
         });
         parts.reverse();
         let first = parts.pop().ok_or(Problem::NoParts)?;
-        let part = Part::in_folder(folder, &first).map_err(|problem| blame(problem, &first))?;
+        let part = PartFile::in_folder(folder, &first).map_err(|problem| blame(problem, &first))?;
         let folder = Some((folder.to_owned(), first, parts));
         Ok(Self { part, folder, schema: None, rows_seen: 0 })
     }
@@ -153,7 +158,7 @@ impl Columnar {
             }
             let Some(next) = parts.pop() else { return Ok(table) };
             *current = next;
-            self.part = Part::in_folder(folder, current)?;
+            self.part = PartFile::in_folder(folder, current)?;
         }
     }
 }
@@ -164,7 +169,7 @@ impl RowSource for Columnar {
         if self.folder.is_some() { format!("a folder of {name}s") } else { name.to_owned() }
     }
 
-    fn next_rows(&mut self) -> Result<Rows, Problem> {
+    fn next_rows(&mut self) -> Result<RawRows, Problem> {
         let table = self.next_table().map_err(|problem| match &self.folder {
             Some((_, current, _)) => blame(problem, current),
             None => problem,
@@ -172,7 +177,11 @@ impl RowSource for Columnar {
         let first = self.rows_seen + 1;
         self.rows_seen += table.num_rows() as u64;
         let position = |number| Position { number, place: Place::Row(number) };
-        Ok(Rows { table, positions: (first..=self.rows_seen).map(position).collect(), bad: vec![] })
+        Ok(RawRows {
+            table,
+            positions: (first..=self.rows_seen).map(position).collect(),
+            bad: vec![],
+        })
     }
 }
 
@@ -197,7 +206,7 @@ fn find_parts(folder: &Path, parts: &mut Vec<PathBuf>) -> Result<(), Problem> {
 }
 
 fn open_parquet(file: File, limit: UnpackLimit) -> Result<Batches, Problem> {
-    let kind = Kind::Parquet.name();
+    let kind = ColumnarKind::Parquet.name();
     let metadata = decode(kind, || metadata_with_views(&file))?;
     let sizes = metadata.metadata().row_groups().iter().flat_map(|group| group.columns());
     let sizes = sizes.map(|column| column.uncompressed_size().unsigned_abs());

@@ -1,7 +1,7 @@
 //! One post a line, bare or with fastText's `__label__` marks.
 
 use crate::error::Problem;
-use crate::rows::{NOT_UTF8, RowSource, Rows, RowsBuilder};
+use crate::rows::{NOT_UTF8, RawRows, RowSource, RowsBuilder};
 use crate::text::{Text, as_str};
 
 const MARK: &str = "__label__";
@@ -32,7 +32,7 @@ impl RowSource for Lines {
         self.text.describe(if self.marked { "fastText lines" } else { "one post a line" })
     }
 
-    fn next_rows(&mut self) -> Result<Rows, Problem> {
+    fn next_rows(&mut self) -> Result<RawRows, Problem> {
         while !self.rows.is_full() {
             let Some((place, bytes)) = self.text.next_line()? else { break };
             let Some(line) = as_str(bytes) else {

@@ -29,7 +29,7 @@ pub fn open(supply: &Supply, options: &ReadOptions) -> Result<Box<dyn RowSource>
         return Ok(Box::new(Columnar::folder(folder)?));
     }
     let opened = supply.open(options.unpack_limit)?;
-    if let Some(kind) = columnar::Kind::of(&opened.magic) {
+    if let Some(kind) = columnar::ColumnarKind::of(&opened.magic) {
         return Ok(Box::new(Columnar::file(
             supply.seekable(opened, u64::MAX)?,
             kind,

@@ -110,5 +110,5 @@ fn bytes_in_memory_read_like_a_file() {
         PostReader::from_bytes("sample", bytes, &options(&[]), LabelNeed::Required).unwrap();
     let posts = reader.next().unwrap().unwrap().filter(&[false, true]);
     assert_eq!((posts.ids.value(0), posts.texts.value(0)), ("2", "hola"));
-    assert_eq!((posts.labels, posts.others.num_rows()), (vec![Some(false)], 1));
+    assert_eq!((posts.labels.row(0), posts.others.num_rows()), (&[Some(0.0)][..], 1));
 }

@@ -9,6 +9,7 @@ mod other_programs;
 mod properties;
 mod support;
 mod tables;
+mod tasks;
 mod twitter;
 mod unpacking;
 mod workbooks;

@@ -21,7 +21,11 @@ pub struct Read {
 impl Read {
     pub fn rows(&self) -> Vec<Row> {
         let row = |posts: &Posts, index| {
-            (posts.ids.value(index).into(), posts.texts.value(index).into(), posts.labels[index])
+            (
+                posts.ids.value(index).into(),
+                posts.texts.value(index).into(),
+                posts.labels.holds(index, 0),
+            )
         };
         let rows = |posts| (0..Posts::len(posts)).map(move |index| row(posts, index));
         self.batches.iter().flat_map(rows).collect()
@@ -37,6 +41,14 @@ impl Read {
 
     pub fn labels(&self) -> Vec<Option<bool>> {
         self.rows().into_iter().map(|row| row.2).collect()
+    }
+
+    /// Each row's value for each head.
+    pub fn degrees(&self) -> Vec<Vec<Option<f32>>> {
+        let rows = |posts: &Posts| {
+            Vec::from_iter((0..posts.len()).map(|row| posts.labels.row(row).to_vec()))
+        };
+        self.batches.iter().flat_map(rows).collect()
     }
 
     /// One of the other columns, as text.
@@ -60,7 +72,10 @@ pub fn options(flags: &[&str]) -> ReadOptions {
 }
 
 pub fn read_path(path: &Path, flags: &[&str], labels: LabelNeed) -> Result<Read, InputError> {
-    let mut reader = PostReader::open(path, &options(flags), labels)?;
+    drain(PostReader::open(path, &options(flags), labels)?)
+}
+
+pub fn drain(mut reader: PostReader) -> Result<Read, InputError> {
     let batches: Vec<Posts> = reader.by_ref().collect::<Result<_, _>>()?;
     for posts in &batches {
         assert_eq!(posts.others.schema(), reader.empty_batch().others.schema());

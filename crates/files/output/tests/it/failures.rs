@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use bronca_input::Posts;
 use bronca_output::ScoreWriter;
+use bronca_task::Task;
 
 use crate::support::*;
 
@@ -17,9 +18,9 @@ fn an_unfinished_write_leaves_the_earlier_file_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("scores").with_extension(extension);
         fs::write(&path, "antes").unwrap();
-        let mut writer = ScoreWriter::create(Some(&path), &posts).unwrap();
-        writer.write(&posts, &[0.5], &[true]).unwrap();
-        assert!(writer.write(&posts, &[], &[true]).is_err());
+        let mut writer = ScoreWriter::create(Some(&path), &posts, &Task::default()).unwrap();
+        writer.write(&posts, &scores(&Task::default(), 1, 0.5)).unwrap();
+        assert!(writer.write(&posts, &scores(&Task::default(), 0, 0.5)).is_err());
         drop(writer);
         assert_eq!(fs::read_to_string(&path).unwrap(), "antes");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
@@ -43,8 +44,9 @@ fn standard_output_has_no_mark_and_a_closed_pipe_can_be_recognised() {
     const RECOGNISED: i32 = 42;
     if std::env::var_os(CHILD).is_some() {
         let posts = Posts::from_texts(vec!["hola".into()]);
-        let mut writer = ScoreWriter::create(None, &posts).unwrap();
-        let error = std::iter::repeat_with(|| writer.write(&posts, &[0.5], &[true]));
+        let mut writer = ScoreWriter::create(None, &posts, &Task::default()).unwrap();
+        let error =
+            std::iter::repeat_with(|| writer.write(&posts, &scores(&Task::default(), 1, 0.5)));
         let error = error.filter_map(Result::err).next().unwrap();
         let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
         assert_eq!(cause.map(io::Error::kind), Some(io::ErrorKind::BrokenPipe));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use arrow_array::types::Int32Type;
 use arrow_array::{ArrayRef, Float64Array, ListArray, RecordBatch, TimestampSecondArray};
-use bronca_input::Posts;
+use bronca_input::{PostReader, Posts, ReadOptions};
+use bronca_task::Task;
 use calamine::{Data, Reader, Xlsx};
 
 use crate::support::*;
@@ -78,4 +79,58 @@ fn clashing_columns_are_kept_under_other_names() {
                     input_input_probability,input_probability,input_Aggressive\n\
                     1,hola,0.75,true,a,b,c\n";
     assert_eq!(written_text("a.csv", &input), expected);
+}
+
+#[test]
+fn each_task_has_its_columns_and_true_labels_are_found_again() {
+    let input = posts("in.csv", "text,HS,TR,class\n=a,0,1,b\n");
+    let cases = [
+        (
+            Task::labels(["HS", "TR"]).unwrap(),
+            "id,text,probability_HS,HS,probability_TR,TR,input_HS,input_TR,class\n\
+             1,'=a,0.75,true,0.0,false,0,1,b\n",
+        ),
+        (
+            Task::classes(["a", "b"]).unwrap(),
+            "id,text,class,probability_a,probability_b,HS,TR,input_class\n1,'=a,a,0.75,0.0,0,1,b\n",
+        ),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (task, expected) in cases {
+        for extension in EXTENSIONS {
+            let path = folder.path().join("scores").with_extension(extension);
+            write_for(&task, &path, &input).unwrap();
+            let mut reader = PostReader::open_for(&path, &ReadOptions::default(), &task).unwrap();
+            let again = reader.next().unwrap().unwrap();
+            assert_eq!(again.texts.value(0), "=a");
+            assert_eq!(again.labels.row(0), [Some(0.0), Some(1.0)], "{extension}");
+        }
+        let csv = std::fs::read_to_string(folder.path().join("scores.csv")).unwrap();
+        assert_eq!(csv.trim_start_matches('\u{feff}'), expected);
+    }
+}
+
+#[test]
+fn a_formula_is_guarded_wherever_another_separator_would_start_a_cell() {
+    let text_cell = |name: &str, post: &str| {
+        let table = written(name, &Posts::from_texts(vec![post.to_owned()]));
+        let separator = if name.ends_with("tsv") { b'\t' } else { b',' };
+        let mut reader = csv::ReaderBuilder::new().delimiter(separator).from_reader(&table[..]);
+        reader.records().next().unwrap().unwrap()[1].to_owned()
+    };
+    let cases = [
+        ["hola;=1+1;x", "hola;'=1+1;x", "hola;'=1+1;x"],
+        ["hola\t+A1", "hola\t'+A1", "hola\t+A1"],
+        ["hola,@SUM(1)", "hola,@SUM(1)", "hola,'@SUM(1)"],
+        ["hola\r\n-1+1", "hola\r\n'-1+1", "hola\r\n'-1+1"],
+        ["a;\"=1", "a;'\"=1", "a;'\"=1"],
+    ];
+    for [post, with_commas, with_tabs] in cases {
+        assert_eq!([text_cell("a.csv", post), text_cell("a.tsv", post)], [with_commas, with_tabs]);
+    }
+    for post in ["hola, @ana; -dijo él", "1+1=2", "va ;-)", "de 3;-5;7", "\"@ana\" dijo", "a;'b"] {
+        assert_eq!([text_cell("a.csv", post), text_cell("a.tsv", post)], [post; 2]);
+    }
+    let named = written_text("a.csv", &posts("in.tsv", "text\ta;=B1\nhola\t1\n"));
+    assert!(named.contains("aggressive,a;'=B1\n"), "{named}");
 }

@@ -48,6 +48,6 @@ fn scoring_scores_keeps_the_label_and_undoes_entities_only_once() {
         write(&path, &posts).unwrap();
         posts = read(&path);
         assert_eq!((posts.ids.value(0), posts.texts.value(0)), ("1234567890123456789", "&lt;"));
-        assert_eq!(posts.labels, [Some(false)]);
+        assert_eq!(posts.labels.row(0), [Some(0.0)]);
     }
 }

@@ -2,14 +2,27 @@ use std::path::Path;
 
 use bronca_input::{LabelNeed, PostReader, Posts, ReadOptions};
 use bronca_output::{OutputError, ScoreWriter};
+use bronca_task::{Scores, Task};
 
 pub const EXTENSIONS: [&str; 5] = ["csv", "tsv", "jsonl", "parquet", "xlsx"];
 
 /// Calls every post aggressive, with a probability of 0.75.
 pub fn write(path: &Path, posts: &Posts) -> Result<(), OutputError> {
-    let mut writer = ScoreWriter::create(Some(path), posts)?;
-    writer.write(posts, &vec![0.75; posts.len()], &vec![true; posts.len()])?;
+    write_for(&Task::default(), path, posts)
+}
+
+pub fn write_for(task: &Task, path: &Path, posts: &Posts) -> Result<(), OutputError> {
+    let mut writer = ScoreWriter::create(Some(path), posts, task)?;
+    writer.write(posts, &scores(task, posts.len(), 0.75))?;
     writer.finish()
+}
+
+/// The first head holds of every row.
+pub fn scores(task: &Task, rows: usize, probability: f64) -> Scores {
+    let mut scores = Scores::blank(task, rows);
+    scores.probabilities.column_mut(0).fill(probability);
+    scores.verdicts.column_mut(0).fill(true);
+    scores
 }
 
 /// The first batch.

@@ -9,7 +9,7 @@ use super::header::{Body, is_empty};
 use crate::error::Problem;
 use crate::formula::unguard;
 use crate::names;
-use crate::rows::{RowSource, Rows};
+use crate::rows::{RawRows, RowSource};
 use crate::text::Text;
 use records::Records;
 
@@ -40,7 +40,7 @@ impl RowSource for Delimited {
         self.text.describe(self.format)
     }
 
-    fn next_rows(&mut self) -> Result<Rows, Problem> {
+    fn next_rows(&mut self) -> Result<RawRows, Problem> {
         while !self.body.rows.is_full() {
             let Some(record) = self.records.next(&mut self.text)? else { break };
             if !self.body.is_data(record.fault.is_none() && is_empty(record.cells())) {

@@ -17,7 +17,7 @@ pub use values::is_evident;
 
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::rows::{RowSource, Rows, RowsBuilder};
+use crate::rows::{RawRows, RowSource, RowsBuilder};
 use crate::supply::{Supply, spool};
 use crate::text::Text;
 use object::{Fault, Object};
@@ -28,7 +28,7 @@ pub struct Json {
     values: Values,
     keys: Keys,
     options: ReadOptions,
-    cells: Cells,
+    cells: RowCells,
     rows: RowsBuilder,
 }
 
@@ -48,7 +48,7 @@ impl Json {
             (keys, Text::open(Box::new(copy), encoding)?)
         };
         let (rows, options) = (RowsBuilder::new(&keys.names()), options.clone());
-        Ok(Self { values: Values::new(text), keys, options, cells: Cells::default(), rows })
+        Ok(Self { values: Values::new(text), keys, options, cells: RowCells::default(), rows })
     }
 }
 
@@ -57,7 +57,7 @@ impl RowSource for Json {
         self.values.describe()
     }
 
-    fn next_rows(&mut self) -> Result<Rows, Problem> {
+    fn next_rows(&mut self) -> Result<RawRows, Problem> {
         while !self.rows.is_full() {
             let Some((place, value)) = self.values.next()? else { break };
             posts::each(value, &self.options, &mut |post, raw| {
@@ -70,35 +70,35 @@ impl RowSource for Json {
             })?;
         }
         let rows = self.rows.finish()?;
-        Ok(Rows { table: self.keys.typed(&rows.table)?, ..rows })
+        Ok(RawRows { table: self.keys.typed(&rows.table)?, ..rows })
     }
 }
 
 /// One row's cells in the order of the columns. Its buffers are reused.
 #[derive(Default)]
-struct Cells {
+struct RowCells {
     content: String,
-    slots: Vec<Slot>,
+    slots: Vec<CellSlot>,
 }
 
 #[derive(Clone, PartialEq)]
-enum Slot {
+enum CellSlot {
     Absent,
     Null,
     Filled(Range<usize>),
 }
 
-impl Cells {
+impl RowCells {
     fn fill(&mut self, post: &Object, keys: &Keys) -> Result<(), Fault> {
         self.content.clear();
         self.slots.clear();
-        self.slots.resize(keys.count(), Slot::Absent);
+        self.slots.resize(keys.count(), CellSlot::Absent);
         let mut has_text = !keys.has_text();
         for (position, (key, value)) in post.members().iter().enumerate() {
             let malformed = |fault: &str| Fault::Malformed(format!("its key {key:?} {fault}"));
             let column = keys.column(key, position);
             let column = column.ok_or_else(|| malformed("was added during the reading"))?;
-            if self.slots[column] != Slot::Absent {
+            if self.slots[column] != CellSlot::Absent {
                 return Err(malformed("comes twice"));
             }
             has_text |= keys.may_be_text(column);
@@ -110,8 +110,11 @@ impl Cells {
             } else {
                 value.write_text(&mut self.content)?;
             }
-            self.slots[column] =
-                if value.is_null() { Slot::Null } else { Slot::Filled(start..self.content.len()) };
+            self.slots[column] = if value.is_null() {
+                CellSlot::Null
+            } else {
+                CellSlot::Filled(start..self.content.len())
+            };
         }
         if !has_text {
             return Err(Fault::Malformed("it lacks the key that holds the other posts".to_owned()));
@@ -121,8 +124,8 @@ impl Cells {
 
     fn iter(&self) -> impl Iterator<Item = Option<&str>> {
         self.slots.iter().map(|slot| match slot {
-            Slot::Filled(span) => Some(&self.content[span.clone()]),
-            Slot::Absent | Slot::Null => None,
+            CellSlot::Filled(span) => Some(&self.content[span.clone()]),
+            CellSlot::Absent | CellSlot::Null => None,
         })
     }
 }

@@ -14,9 +14,9 @@ const WRAPPERS: [&str; 8] =
     ["data", "tweet", "statuses", "tweets", "results", "posts", "comments", "comentarios"];
 
 /// Takes each post, or what is wrong with it, and its JSON.
-pub type Visit<'v> = dyn FnMut(Result<Object, Fault>, &[u8]) -> Result<(), Problem> + 'v;
+pub type VisitPost<'v> = dyn FnMut(Result<Object, Fault>, &[u8]) -> Result<(), Problem> + 'v;
 
-pub fn each(value: &[u8], options: &ReadOptions, visit: &mut Visit) -> Result<(), Problem> {
+pub fn each(value: &[u8], options: &ReadOptions, visit: &mut VisitPost) -> Result<(), Problem> {
     let parsed = as_str(value).ok_or_else(|| Fault::Malformed(NOT_UTF8.to_owned()));
     let object = match parsed.and_then(Object::parse) {
         Ok(object) => object,

@@ -15,7 +15,7 @@ use crate::options::ReadOptions;
 use crate::posts::JSON_MARK;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum ValueKind {
     Null,
     Boolean,
     Integer,
@@ -26,7 +26,7 @@ enum Kind {
     Json,
 }
 
-impl Kind {
+impl ValueKind {
     fn of(value: &Value) -> Self {
         const EXACT_IN_A_FLOAT: usize = 15;
         match value.0.as_bytes().first() {
@@ -51,9 +51,9 @@ impl Kind {
     }
 }
 
-struct Key {
+struct JsonKey {
     name: String,
-    kind: Kind,
+    kind: ValueKind,
     may_be_text: bool,
     has_strings: bool,
 }
@@ -61,7 +61,7 @@ struct Key {
 /// In the order of their first appearance.
 #[derive(Default)]
 pub struct Keys {
-    keys: Vec<Key>,
+    keys: Vec<JsonKey>,
     columns: HashMap<String, usize>,
     has_text: bool,
 }
@@ -84,9 +84,9 @@ impl Keys {
                     if column >= limits::COLUMNS {
                         return Err(Problem::ManyColumns(place));
                     }
-                    let (key, kind) = (&mut keys.keys[column], Kind::of(value));
+                    let (key, kind) = (&mut keys.keys[column], ValueKind::of(value));
                     key.kind = key.kind.and(kind);
-                    key.has_strings |= kind == Kind::Text;
+                    key.has_strings |= kind == ValueKind::Text;
                 }
                 Ok(())
             })?;
@@ -124,7 +124,7 @@ impl Keys {
     /// A list among posts is that row's fault, and does not change what the column is.
     pub fn holds_json(&self, column: usize) -> bool {
         let key = &self.keys[column];
-        key.kind == Kind::Json && !(key.may_be_text && key.has_strings)
+        key.kind == ValueKind::Json && !(key.may_be_text && key.has_strings)
     }
 
     /// Gives each column of text the type that its values had.
@@ -132,10 +132,10 @@ impl Keys {
         let (mut fields, mut columns) = (Vec::new(), Vec::new());
         for (index, (key, column)) in self.keys.iter().zip(table.columns()).enumerate() {
             let data_type = match key.kind {
-                Kind::Boolean => DataType::Boolean,
-                Kind::Integer => DataType::Int64,
-                Kind::Float => DataType::Float64,
-                Kind::Null | Kind::Text | Kind::Json => DataType::Utf8,
+                ValueKind::Boolean => DataType::Boolean,
+                ValueKind::Integer => DataType::Int64,
+                ValueKind::Float => DataType::Float64,
+                ValueKind::Null | ValueKind::Text | ValueKind::Json => DataType::Utf8,
             };
             columns.push(arrow_cast::cast(column, &data_type)?);
             let mark = self.holds_json(index).then(|| (JSON_MARK.0.into(), JSON_MARK.1.into()));
@@ -149,9 +149,9 @@ impl Keys {
         let may_be_text = options.may_be_text(name);
         self.has_text |= may_be_text;
         self.columns.insert(name.to_owned(), self.keys.len());
-        self.keys.push(Key {
+        self.keys.push(JsonKey {
             name: name.into(),
-            kind: Kind::Null,
+            kind: ValueKind::Null,
             may_be_text,
             has_strings: false,
         });

@@ -10,7 +10,7 @@ use crate::text::Text;
 const ARCHIVE: &[u8] = b"window.YTD.";
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Nesting {
     /// One value a line, so a malformed one ends where its line does.
     Lines,
     Outside,
@@ -21,7 +21,7 @@ enum State {
 
 pub struct Values {
     text: Text,
-    state: State,
+    state: Nesting,
 }
 
 impl Values {
@@ -30,30 +30,30 @@ impl Values {
             let name = memchr::memchr(b'=', text.rest()).map_or(0, |equals| equals + 1);
             text.take(name);
         }
-        let state = if is_one_a_line(text.rest()) { State::Lines } else { State::Outside };
+        let state = if is_one_a_line(text.rest()) { Nesting::Lines } else { Nesting::Outside };
         Self { text, state }
     }
 
     pub fn describe(&self) -> String {
-        self.text.describe(if self.state == State::Lines { "JSON Lines" } else { "JSON" })
+        self.text.describe(if self.state == Nesting::Lines { "JSON Lines" } else { "JSON" })
     }
 
     pub fn next(&mut self) -> Result<Option<(Place, &[u8])>, Problem> {
-        if self.state == State::Lines {
+        if self.state == Nesting::Lines {
             return self.next_line();
         }
         loop {
             self.state = match (self.state, self.peek()?) {
-                (State::Outside, None) => return Ok(None),
+                (Nesting::Outside, None) => return Ok(None),
                 (_, None) => return Err(self.bad("the file ends before its array does", 0)),
-                (State::Outside, Some(b'[')) => State::ArrayOpened,
-                (State::Outside, Some(b';')) => State::Outside,
-                (State::Outside, _) => return self.next_value(),
-                (_, Some(b']')) => State::Outside,
-                (State::AfterElement, Some(b',')) => State::AfterComma,
-                (State::AfterElement, _) => return Err(self.bad("a comma is missing", 0)),
+                (Nesting::Outside, Some(b'[')) => Nesting::ArrayOpened,
+                (Nesting::Outside, Some(b';')) => Nesting::Outside,
+                (Nesting::Outside, _) => return self.next_value(),
+                (_, Some(b']')) => Nesting::Outside,
+                (Nesting::AfterElement, Some(b',')) => Nesting::AfterComma,
+                (Nesting::AfterElement, _) => return Err(self.bad("a comma is missing", 0)),
                 _ => {
-                    self.state = State::AfterElement;
+                    self.state = Nesting::AfterElement;
                     return self.next_value();
                 }
             };

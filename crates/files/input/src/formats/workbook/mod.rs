@@ -13,7 +13,7 @@ use super::header::{Body, Header, SAMPLE_ROWS, filled_width, is_empty};
 use crate::error::{Place, Problem, decode};
 use crate::limits;
 use crate::options::ReadOptions;
-use crate::rows::{RowSource, Rows};
+use crate::rows::{RawRows, RowSource};
 use crate::unpacking::UnpackLimit;
 use sheet::each_row;
 
@@ -41,7 +41,7 @@ impl Container {
 pub struct Workbook {
     sheet: String,
     body: Body,
-    batches: VecDeque<Rows>,
+    batches: VecDeque<RawRows>,
 }
 
 impl Workbook {
@@ -73,7 +73,7 @@ impl RowSource for Workbook {
         format!("sheet {:?} of a workbook", self.sheet)
     }
 
-    fn next_rows(&mut self) -> Result<Rows, Problem> {
+    fn next_rows(&mut self) -> Result<RawRows, Problem> {
         self.batches.pop_front().map_or_else(|| self.body.rows.finish(), Ok)
     }
 
