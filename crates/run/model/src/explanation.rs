@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bronca_task::Margins;
+use bronca_task::{Margins, Unobserved};
 use bronca_text::is_blank;
 use ndarray::Axis;
 use rayon::prelude::*;
@@ -88,7 +88,7 @@ impl Model {
     fn subjects(&self, texts: &[&str]) -> Result<Vec<Subject>, ModelError> {
         let whole = |text: &&str| vec![0..text.len(); self.task().width()];
         let mut places = Vec::from_iter(texts.iter().map(whole));
-        for WorstPlace { post, heads, bytes } in self.find_worst(texts)?.places {
+        for WorstPlace { post, heads, bytes } in self.find_worst(texts, &Unobserved)?.places {
             places[post][heads].fill(bytes);
         }
         let mut subjects: Vec<Subject> = Vec::new();

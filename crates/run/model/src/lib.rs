@@ -27,7 +27,7 @@ use bronca_artifact::ArtifactError;
 use bronca_calibration::{Calibration, CalibrationError, Curve};
 use bronca_device::DeviceChoice;
 use bronca_member::{SAMPLE_CAVEAT, Scorer, Trained};
-use bronca_task::{Failure, Margins, Observer, Scores, Task, TaskError};
+use bronca_task::{Failure, Margins, Observer, Scores, Task, TaskError, Unobserved};
 use bronca_text::is_blank;
 use ndarray::{Array2, Axis};
 
@@ -106,7 +106,16 @@ impl Model {
 
     /// Each post has the scores of its worst passage. No post's scores depend on the others.
     pub fn score(&self, texts: &[&str]) -> Result<Scores, ModelError> {
-        let mut scores = self.calibration.scores(&self.find_worst(texts)?.margins);
+        self.score_observed(texts, &Unobserved)
+    }
+
+    /// The observer hears how far long posts have been read, and may stop the work there.
+    pub fn score_observed(
+        &self,
+        texts: &[&str],
+        observer: &dyn Observer,
+    ) -> Result<Scores, ModelError> {
+        let mut scores = self.calibration.scores(&self.find_worst(texts, observer)?.margins);
         // What a classifier makes of nothing is an accident of its training.
         for post in (0..texts.len()).filter(|&post| is_blank(texts[post])) {
             for head in 0..self.task().width() {

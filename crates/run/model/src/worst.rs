@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use bronca_member::Coverage;
-use bronca_task::Margins;
+use bronca_task::{Margins, Observer};
 use bronca_text::tweet_length;
 use ndarray::ArrayView1;
 use rayon::prelude::*;
@@ -55,7 +55,11 @@ struct ScoredPassage {
 type Worst = Vec<Vec<Option<ScoredPassage>>>;
 
 impl Model {
-    pub(crate) fn find_worst(&self, texts: &[&str]) -> Result<Findings, ModelError> {
+    pub(crate) fn find_worst(
+        &self,
+        texts: &[&str],
+        observer: &dyn Observer,
+    ) -> Result<Findings, ModelError> {
         let mut findings = Findings { margins: self.margins(texts)?, places: Vec::new() };
         let settled = self.settled_classes(&findings.margins);
         for first in (0..texts.len()).step_by(BATCH) {
@@ -66,7 +70,7 @@ impl Model {
                 (!is_settled).then_some(suspect)
             });
             let suspects: Vec<_> = suspects.collect();
-            for (suspect, worst) in suspects.iter().zip(self.search(&suspects)?) {
+            for (suspect, worst) in suspects.iter().zip(self.search(&suspects, observer)?) {
                 self.conclude(suspect, worst, &mut findings);
             }
         }
@@ -108,13 +112,15 @@ impl Model {
         coverages.max().unwrap_or(Coverage::Nothing)
     }
 
-    fn search(&self, suspects: &[Suspect]) -> Result<Worst, ModelError> {
+    fn search(&self, suspects: &[Suspect], observer: &dyn Observer) -> Result<Worst, ModelError> {
         let mut worst = vec![vec![None; self.severity.concerns().count()]; suspects.len()];
         let stretches =
             suspects.iter().enumerate().flat_map(|(suspect, Suspect { layout, .. })| {
                 (0..layout.stretches()).map(move |stretch| (suspect, stretch))
             });
-        for batch in Vec::from_iter(stretches).chunks(BATCH) {
+        let stretches = Vec::from_iter(stretches);
+        for (batch, done) in stretches.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            observer.progress("reading passages", done, Some(stretches.len() as u64))?;
             let parts =
                 batch.par_iter().map(|&(suspect, stretch)| self.parts(&suspects[suspect], stretch));
             let excesses = self.weigh(suspects, batch, parts.collect(), &mut worst)?;
