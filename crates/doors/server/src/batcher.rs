@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
 use bronca_stage::note;
+use bronca_task::{Failure, Observer};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use tokio::sync::oneshot;
 
@@ -34,7 +35,7 @@ impl<T: Send + 'static> Batcher<T> {
     /// `work` gives one result for each text. A batch takes no more jobs past `batch_bytes`.
     pub fn start<E: Display>(
         batch_bytes: usize,
-        mut work: impl FnMut(&[&str]) -> Result<Vec<T>, E> + Send + 'static,
+        mut work: impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E> + Send + 'static,
     ) -> Result<Self, ThreadPoolBuildError> {
         let (jobs, waiting) = mpsc::channel();
         let threads = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
@@ -78,7 +79,7 @@ impl<T: Send + 'static> Lanes<T> {
     pub fn start<E: Display>(
         short_bytes: usize,
         batch_bytes: usize,
-        work: impl FnMut(&[&str]) -> Result<Vec<T>, E> + Clone + Send + 'static,
+        work: impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E> + Clone + Send + 'static,
     ) -> Result<Self, ThreadPoolBuildError> {
         let short = Batcher::start(batch_bytes, work.clone())?;
         Ok(Self { short, long: Batcher::start(batch_bytes, work)?, short_bytes })
@@ -105,11 +106,30 @@ fn next_batch<T>(waiting: &mpsc::Receiver<Job<T>>, batch_bytes: usize) -> Option
     Some(batch)
 }
 
+/// Stops a batch's work once all of its requests have timed out, or their clients have left.
+struct Awaited<'a, T>(&'a [Job<T>]);
+
+impl<T> Awaited<'_, T> {
+    fn is_abandoned(&self) -> bool {
+        self.0.iter().all(|job| job.reply.is_closed())
+    }
+}
+
+impl<T: Send> Observer for Awaited<'_, T> {
+    fn progress(&self, _: &str, _: u64, _: Option<u64>) -> Result<(), Failure> {
+        if self.is_abandoned() { Err("nobody waits for the answer".into()) } else { Ok(()) }
+    }
+}
+
 /// On a failure the jobs are dropped, which is how their requests hear of it.
-fn answer<T, E: Display>(batch: Vec<Job<T>>, work: &mut impl FnMut(&[&str]) -> Result<Vec<T>, E>) {
+fn answer<T: Send, E: Display>(
+    batch: Vec<Job<T>>,
+    work: &mut impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E>,
+) {
     let texts: Vec<&str> = batch.iter().flat_map(|job| &job.texts).map(String::as_str).collect();
-    let mut results = match catch_unwind(AssertUnwindSafe(|| work(&texts))) {
+    let mut results = match catch_unwind(AssertUnwindSafe(|| work(&texts, &Awaited(&batch)))) {
         Ok(Ok(results)) => results.into_iter(),
+        Ok(Err(_)) if Awaited(&batch).is_abandoned() => return,
         Ok(Err(error)) => return note(format!("error: {error}")),
         Err(_) => return,
     };

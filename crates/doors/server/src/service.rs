@@ -46,13 +46,14 @@ impl Service {
         let (model, metrics) = (Arc::new(model), Metrics::new());
 
         let (scorer, batch_posts) = (Arc::clone(&model), metrics.batch_posts.clone());
-        let scores = Lanes::start(SHORT_SCORING_BYTES, SCORING_BATCH_BYTES, move |texts| {
-            batch_posts.observe(texts.len() as f64);
-            scorer.score(texts).map(ScoredPost::each_of)
-        })?;
+        let scores =
+            Lanes::start(SHORT_SCORING_BYTES, SCORING_BATCH_BYTES, move |texts, observer| {
+                batch_posts.observe(texts.len() as f64);
+                scorer.score_observed(texts, observer).map(ScoredPost::each_of)
+            })?;
         let explainer = Arc::clone(&model);
         let explanations =
-            Lanes::start(SHORT_EXPLAINING_BYTES, EXPLAINING_BATCH_BYTES, move |texts| {
+            Lanes::start(SHORT_EXPLAINING_BYTES, EXPLAINING_BATCH_BYTES, move |texts, _| {
                 explainer.explain(texts)
             })?;
 

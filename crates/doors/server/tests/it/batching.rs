@@ -14,7 +14,7 @@ fn queue<F: Future>(request: F) -> Pin<Box<F>> {
 #[tokio::test]
 async fn requests_that_wait_share_a_batch_and_get_their_own_answers() {
     let ((report, batches), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
-    let batcher = Batcher::start(1000, move |texts| {
+    let batcher = Batcher::start(1000, move |texts, _| {
         report.send(texts.join(" ")).unwrap();
         released.recv().unwrap_or_default();
         Ok::<_, String>(texts.iter().map(|text| text.len()).collect())
@@ -34,7 +34,7 @@ async fn requests_that_wait_share_a_batch_and_get_their_own_answers() {
 
 #[tokio::test]
 async fn a_failed_batch_does_not_stop_the_next() {
-    let batcher = Batcher::start(1000, |texts| match texts {
+    let batcher = Batcher::start(1000, |texts, _| match texts {
         ["error"] => Err("the test's own error"),
         ["panic"] => panic!("the test's own panic"),
         _ => Ok(vec![()]),
@@ -49,7 +49,7 @@ async fn a_failed_batch_does_not_stop_the_next() {
 async fn a_short_request_passes_a_long_one_that_holds_every_thread() {
     let everyone = Arc::new(Barrier::new(rayon::current_num_threads() + 1));
     let workers = Arc::clone(&everyone);
-    let lanes = Lanes::start(100, 1000, move |texts| {
+    let lanes = Lanes::start(100, 1000, move |texts, _| {
         let is_long = texts[0].len() > 100;
         // Once to say that they have begun, and once to be let go.
         rayon::broadcast(|_| (0..2).filter(|_| is_long).for_each(|_| _ = workers.wait()));
@@ -63,4 +63,23 @@ async fn a_short_request_passes_a_long_one_that_holds_every_thread() {
     assert_eq!(lanes.run(&["hola"]).await, Ok(vec![false]));
     everyone.wait();
     assert_eq!(long.await, Ok(vec![true]));
+}
+
+#[tokio::test]
+async fn work_that_has_begun_stops_once_nobody_waits_for_it() {
+    let (report, begun) = mpsc::channel();
+    let batcher = Batcher::start(1000, move |texts, observer| {
+        report.send(()).unwrap();
+        if texts == ["endless"] {
+            loop {
+                observer.progress("scoring", 0, None)?;
+            }
+        }
+        Ok::<_, bronca_task::Failure>(vec![()])
+    })
+    .unwrap();
+    let endless = queue(batcher.run(&["endless"]));
+    begun.recv().unwrap();
+    drop(endless);
+    assert_eq!(batcher.run(&["fine"]).await, Ok(vec![()]));
 }
