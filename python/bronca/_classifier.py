@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import tempfile
+import warnings
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from pathlib import Path
@@ -14,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bronca import _native
-from bronca._columns import Column, labels_of, texts_of
-from bronca._model import Model, load
+from bronca._columns import Column, texts_of
+from bronca._model import Adjustment, Model, load
+from bronca._targets import columns_of, group_numbers, targets_of
 
 
 @dataclass(eq=False)
@@ -23,8 +25,8 @@ class Classifier:
     """Trains a recipe on posts and labels, as `bronca train` does.
 
     `settings` changes values of the recipe, as in `{"train-rnn.epochs": 2}`. `positive` is the
-    label that means aggressive, unless the labels are 0 and 1. After `fit`, `model_` is a
-    `Model` and `classes_` the two labels.
+    one of two labels that means aggressive, unless they are 0 and 1. After `fit`, `model_` is a
+    `Model`, and `classes_` names the columns of `predict_proba`.
     """
 
     recipe: str | os.PathLike[str] = _native.DEFAULT_RECIPE
@@ -32,25 +34,32 @@ class Classifier:
     settings: Mapping[str, Any] | None = None
     positive: Any = None
     seed: int = 0
-    threshold: float | None = None
-    precision: float | None = None
-    prevalence: float | None = None
+    threshold: Adjustment = None
+    precision: Adjustment = None
+    prevalence: Adjustment = None
     device: str = "auto"
     threads: int | None = None
 
     # What scikit-learn asked before it had tags.
     _estimator_type = "classifier"
 
-    def fit(self, X: Column, y: Column, *, unlabelled: Column = ()) -> Classifier:
-        """Rows that lack their text or their label are left out."""
-        labels = labels_of(y)
-        classes = self._classes_of(labels)
-        positive = 1 if self.positive is None else self.positive
-        aggressive = [None if label is None else bool(label == positive) for label in labels]
+    def fit(
+        self, X: Column, y: Any, *, groups: Column | None = None, unlabelled: Column = ()
+    ) -> Classifier:
+        """`y` holds two values for one label, three or more for classes, or a column a label.
+
+        A label may be a share between 0 and 1, or missing. A row with no label at all counts as
+        `unlabelled`, and one with no text is left out. Each of `groups`, such as an author, stays
+        on one side of every fold.
+        """
+        targets = targets_of(y, self.positive)
+        numbers = None if groups is None else group_numbers(groups)
         settings = [f"{key}={_as_toml(value)}" for key, value in (self.settings or {}).items()]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch, "model")
-            _native.train(self, settings, texts_of(X), aggressive, texts_of(unlabelled), folder)
+            warning = _native.train(
+                self, settings, texts_of(X), targets, numbers, texts_of(unlabelled), folder
+            )
             self.model_ = load(
                 folder,
                 threshold=self.threshold,
@@ -59,36 +68,46 @@ class Classifier:
                 device=self.device,
                 threads=self.threads,
             )
-        self.classes_ = np.array(classes)
-        self._aggressive = classes.index(positive)
+        self.classes_ = np.array(targets.classes)
+        self._aggressive = 1 if self.positive is None else targets.classes.index(self.positive)
+        if warning:
+            warnings.warn(warning, stacklevel=2)
         return self
-
-    def _classes_of(self, labels: list[Any]) -> list[Any]:
-        """Sorted. One class alone is for the trainer to refuse, with its counts."""
-        classes = sorted({label for label in labels if label is not None})
-        if len(classes) > 2:
-            raise ValueError(f"the labels have {len(classes)} values: pass two, such as 0 and 1")
-        # Taking the greater label, as is usual, would invert "agresivo" and "no agresivo".
-        is_clear = classes == [0, 1] if self.positive is None else self.positive in classes
-        if len(classes) == 2 and not is_clear:
-            raise ValueError(f"the labels are {classes}: name the aggressive one with `positive`")
-        return classes
 
     def predict_proba(self, X: Column) -> NDArray[np.float64]:
         """A column for each of `classes_`; NaN for a missing post."""
-        probability = self._model().score(X)["probability"]
-        columns = [1 - probability, probability]
+        probabilities, _ = self._model()._by_head(X)
+        if len(probabilities) > 1:
+            return probabilities.T
+        columns = [1 - probabilities[0], probabilities[0]]
         return np.column_stack(columns if self._aggressive == 1 else columns[::-1])
 
     def predict(self, X: Column) -> NDArray[Any]:
-        """By the model's threshold, which is seldom one half."""
-        aggressive = self._model().score(X)["aggressive"]
-        return self.classes_[np.where(aggressive, self._aggressive, 1 - self._aggressive)]
+        """By the model's own rule, which is seldom one half or the likeliest class.
 
-    def score(self, X: Column, y: Column) -> float:
-        """Accuracy on the labelled rows, as for any classifier. Prefer `scoring="f1"`."""
-        pairs = zip(self.predict(X), labels_of(y), strict=True)
-        return float(np.mean([guess == label for guess, label in pairs if label is not None]))
+        Several labels give a column of 0 and 1 each. A missing post's class is None.
+        """
+        _, verdicts = self._model()._by_head(X)
+        if len(verdicts) == 1:
+            return self.classes_[np.where(verdicts[0], self._aggressive, 1 - self._aggressive)]
+        if not self._model().is_classes:
+            return verdicts.T.astype(np.int64)
+        chosen: NDArray[Any] = self.classes_[verdicts.argmax(axis=0)]
+        if not (is_present := verdicts.any(axis=0)).all():
+            chosen = chosen.astype(object)
+            chosen[~is_present] = None
+        return chosen
+
+    def score(self, X: Column, y: Any) -> float:
+        """The share of labelled rows with every label right. Prefer `scoring="f1_macro"`."""
+        _, columns = columns_of(y)
+        guesses = self.predict(X).reshape(-1, len(columns))
+        rows = zip(guesses, zip(*columns, strict=True), strict=True)
+        known = (
+            [guess == _hard(label) for guess, label in zip(*row, strict=True) if label is not None]
+            for row in rows
+        )
+        return float(np.mean([all(row) for row in known if row]))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model folder for `bronca score`, `bronca serve` and `load`."""
@@ -118,10 +137,15 @@ class Classifier:
 
         return Tags(
             estimator_type="classifier",
-            target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(multi_class=False),
+            target_tags=TargetTags(required=True, multi_output=True),
+            classifier_tags=ClassifierTags(multi_class=True, multi_label=True),
             input_tags=InputTags(one_d_array=True, two_d_array=False, string=True),
         )
+
+
+def _hard(label: Any) -> Any:
+    """A soft label holds from one half up."""
+    return label >= 0.5 if isinstance(label, float) and 0 < label < 1 else label
 
 
 def _as_toml(value: Any) -> str:

@@ -19,12 +19,15 @@ def texts_of(column: Any) -> Column:
 
 def labels_of(column: Any) -> list[Any]:
     """Plain Python values, with None for a gap."""
-    column = _only_column(column)
+    values = plain_values(_only_column(column))
+    return [None if type(x).__name__ == "NAType" or x != x else x for x in values]
+
+
+def plain_values(column: Any) -> list[Any]:
     for conversion in ("to_pylist", "to_list", "tolist"):
         if hasattr(column, conversion):
-            column = getattr(column, conversion)()
-            break
-    return [None if type(x).__name__ == "NAType" or x != x else x for x in column]
+            return list(getattr(column, conversion)())
+    return [x.tolist() if hasattr(x, "tolist") else x for x in column]
 
 
 def _only_column(table: Any) -> Any:

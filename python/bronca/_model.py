@@ -5,8 +5,9 @@ import os
 import tempfile
 import warnings
 import weakref
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +17,14 @@ from bronca._columns import Column, texts_of
 
 _MODEL_FILES = ("*.parquet", "recipe.toml", "model-card.md")
 
+Scores = dict[str, NDArray[Any]]
+"""The columns of `bronca score`, by name, with an entry for each post.
 
-class Scores(TypedDict):
-    """An entry for each post. A missing post has the probability NaN and is not aggressive."""
+A missing post has the probability NaN, no label holds of it, and its class is None.
+"""
 
-    probability: NDArray[np.float64]
-    aggressive: NDArray[np.bool_]
+Adjustment = float | Mapping[str, float] | None
+"""One value for every label, or values by the labels' names."""
 
 
 class Span(NamedTuple):
@@ -49,18 +52,60 @@ class Model:
             weakref.finalize(self, os.close, self._files[file.name])
 
     @property
+    def heads(self) -> list[str]:
+        """The names of its labels, or of its classes."""
+        return self._native.heads
+
+    @property
+    def is_classes(self) -> bool:
+        """Whether it picks one of its heads for each post."""
+        return self._native.is_classes
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """For each label, the probability from which it holds. Classes have none."""
+        pairs = zip(self.heads, self._native.thresholds, strict=True)
+        return {} if self.is_classes else dict(pairs)
+
+    @property
     def threshold(self) -> float:
         """The probability from which a post is aggressive."""
-        return self._native.threshold
+        if self._native.aggressive_head is None:
+            raise AttributeError("this model has no label `aggressive`: see `thresholds`")
+        return self._native.thresholds[self._native.aggressive_head]
 
     def score(self, texts: Column) -> Scores:
-        probability = np.frombuffer(self._native.probabilities(texts_of(texts), self.threads))
-        return {"probability": probability, "aggressive": probability >= self.threshold}
+        probabilities, verdicts = self._by_head(texts)
 
-    def explain(self, texts: Column) -> list[list[Span] | None]:
-        """The spans that raise each post's score, strongest first; None for a missing post."""
+        def column(kind: str, head: int) -> NDArray[Any]:
+            if kind == "class":
+                chosen = np.where(verdicts.any(axis=0), verdicts.argmax(axis=0), -1)
+                return np.array([*self.heads, None], dtype=object)[chosen]
+            cells: NDArray[Any] = (probabilities if kind == "probability" else verdicts)[head]
+            return cells
+
+        return {name: column(kind, head) for name, kind, head in self._native.columns}
+
+    def _by_head(self, texts: Column) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Probabilities and verdicts, with a row for each head."""
+        probabilities, verdicts = self._native.score(texts_of(texts), self.threads)
+        shape = (len(self.heads), -1)
+        return np.frombuffer(probabilities).reshape(shape), np.frombuffer(
+            verdicts, np.bool_
+        ).reshape(shape)
+
+    def explain(self, texts: Column, head: str | None = None) -> list[list[Span] | None]:
+        """The spans that raise each post's score, strongest first; None for a missing post.
+
+        `head` names a label or a class. By default it is the label `aggressive`.
+        """
+        chosen = self._native.aggressive_head
+        if head is not None:
+            chosen = self.heads.index(head) if head in self.heads else None
+        if chosen is None:
+            raise ValueError(f"say what to explain: pass one of {self.heads} as `head`")
         posts = self._native.explain(texts_of(texts), self.threads)
-        return [None if spans is None else [Span(*span) for span in spans] for spans in posts]
+        return [None if post is None else [Span(*span) for span in post[chosen]] for post in posts]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a new model folder, as trained: without the options of `load`."""
@@ -87,7 +132,10 @@ class Model:
             Model.__init__(self, _write_folder(Path(scratch), state["files"]), **state["options"])
 
     def __repr__(self) -> str:
-        return f"<bronca.Model with a threshold of {self.threshold:.3f}>"
+        if self.is_classes:
+            return f"<bronca.Model of the classes {', '.join(self.heads)}>"
+        labels = (f"{label} from {threshold:.3f}" for label, threshold in self.thresholds.items())
+        return f"<bronca.Model: {', '.join(labels)}>"
 
 
 def _write_folder(parent: Path, files: dict[str, bytes]) -> Path:
@@ -98,18 +146,25 @@ def _write_folder(parent: Path, files: dict[str, bytes]) -> Path:
     return folder
 
 
+def _by_label(given: Adjustment) -> list[tuple[str | None, float]]:
+    if given is None:
+        return []
+    return [*given.items()] if isinstance(given, Mapping) else [(None, given)]
+
+
 def load(
     path: str | os.PathLike[str],
     *,
-    threshold: float | None = None,
-    precision: float | None = None,
-    prevalence: float | None = None,
+    threshold: Adjustment = None,
+    precision: Adjustment = None,
+    prevalence: Adjustment = None,
     device: str = "auto",
     threads: int | None = None,
 ) -> Model:
     """Loads a model folder. The options are `bronca score`'s flags of the same names."""
     adjustments = {"threshold": threshold, "precision": precision, "prevalence": prevalence}
-    model = Model(Path(path), threads, device=device, **adjustments)
+    by_label = {name: _by_label(given) for name, given in adjustments.items()}
+    model = Model(Path(path), threads, device=device, **by_label)
     for warning in model._native.warnings:
         warnings.warn(warning, stacklevel=2)
     return model

@@ -16,6 +16,11 @@ INSULT = "eres un pinche idiota"
 _ROWS = [line.split("\t") for line in SAMPLE.read_text(encoding="utf-8").splitlines()[1:]]
 TEXTS = [row[1] for row in _ROWS]
 LABELS = [int(row[2]) for row in _ROWS]
+MENTIONS = [int("@" in text) for text in TEXTS]
+CLASSES = [
+    ("direct" if mention else "indirect") if label else "calm"
+    for label, mention in zip(LABELS, MENTIONS, strict=True)
+]
 
 TINY_NETWORK = {
     "train-rnn.units": 6,

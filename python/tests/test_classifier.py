@@ -86,7 +86,12 @@ def test_named_labels_are_never_guessed(fitted):
     [
         ({}, Y[:-1], "400 posts came with 399 labels"),
         ({}, [0] * 400, "aggressive"),
-        ({}, [0, 1, 2, 3] * 100, "4 values"),
+        ({"positive": 1}, [0, 1, 2, 3] * 100, "4 values"),
+        ({}, [2, *Y[1:]], "2"),
+        ({}, ["1", *Y[1:]], "numbers or strings"),
+        ({}, ["sí", "no", "No ", "no"] * 100, "spell them alike"),
+        ({}, [0.5, 1.5] * 200, "1.5"),
+        ({}, [[0, 2], [1, 0]] * 200, "y1 holds 2"),
         ({"recipe": "absent"}, Y, "absent"),
         ({"settings": {"train-svm.typo": 1}}, Y, "typo"),
     ],

@@ -36,8 +36,8 @@ def test_googles_client_needs_only_the_new_address(linear_folder, model):
             perspective_client(url, "wrong").analyze(body=REQUEST).execute()
 
 
-def test_the_description_is_valid_and_true_of_the_answers(linear_folder):
-    with serving(linear_folder) as url:
+def test_the_description_is_valid_and_true_of_the_answers(task_folder):
+    with serving(task_folder) as url:
         description = ask(url, "/openapi.json")
         validate_description(description)
         for schema, path, body in [
@@ -48,5 +48,7 @@ def test_the_description_is_valid_and_true_of_the_answers(linear_folder):
             ("ScoredFile", "/v1/files/score?name=posts.json", [INSULT]),
             ("Model", "/v1/model", None),
         ]:
+            if schema == "AnalyzeCommentResponse" and ask(url, "/v1/model")["threshold"] is None:
+                schema = "Error"
             reference = {**description, "$ref": f"#/components/schemas/{schema}"}
             validate(ask(url, path, body), reference)

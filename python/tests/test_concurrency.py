@@ -35,3 +35,19 @@ def test_a_forked_process_can_score_after_its_parent_has(model):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         scores = pool.apply_async(model.score, [TEXTS]).get(timeout=30)
     assert scores["probability"].tolist() == expected
+
+
+def test_an_interrupted_fit_stops_using_the_processor(linear_folder):
+    call = """
+import time
+try:
+    network.fit(TEXTS, LABELS)
+except KeyboardInterrupt:
+    while True:
+        before = time.process_time()
+        time.sleep(1)
+        if time.process_time() - before < 0.01:
+            break
+"""
+    command = [sys.executable, "-c", INTERRUPTED.format(call=call), linear_folder]
+    subprocess.run(command, cwd=Path(__file__).parent, check=True, timeout=30)

@@ -47,6 +47,29 @@ def test_a_text_has_one_score_through_every_door_alone_or_in_a_batch(folder, tmp
         assert list(clients.map(toxicity, POSTS)) == expected
 
 
+def test_every_kind_of_task_has_the_same_columns_through_every_door(task_folder, tmp_path):
+    posts, out = tmp_path / "posts.json", tmp_path / "scores.jsonl"
+    posts.write_text(json.dumps([{"text": post} for post in POSTS]))
+    run("bronca", "score", task_folder, posts, "--out", out)
+    rows = [json.loads(line) for line in out.read_text().splitlines()]
+    names = [*rows[0]][2:]
+    expected = [(name, [row[name] for row in rows]) for name in names]
+
+    model = bronca.load(task_folder)
+    assert [(name, cells.tolist()) for name, cells in model.score(POSTS).items()] == expected
+    with serving(task_folder) as url:
+        results = ask(url, "/v1/score", {"texts": POSTS})["results"]
+        assert [(name, [row[name] for row in results]) for name in results[0]] == expected
+        file = ask(url, "/v1/files/score?name=posts.json", POSTS)
+        assert [(name, file[name]) for name in names] == expected
+
+        explained = ask(url, "/v1/score", {"text": INSULT, "explain": True})
+        for head in ask(url, "/v1/model")["heads"]:
+            spans = [bronca.Span(**span) for span in explained[head["spans_field"]]]
+            assert model.explain([INSULT], head["name"]) == [spans]
+            assert model.thresholds.get(head["name"]) == head["threshold"]
+
+
 def test_python_and_http_give_one_explanation(folder):
     with serving(folder) as url:
         results = ask(url, "/v1/score", {"texts": ALONE, "explain": True})["results"]

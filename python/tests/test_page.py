@@ -4,8 +4,10 @@ import csv
 import os
 import shutil
 
+import bronca
+import pandas as pd
 import pytest
-from support import INSULT, KEY, LABELS, SAMPLE, TEXTS, run, serving
+from support import CLASSES, INSULT, KEY, LABELS, MENTIONS, SAMPLE, TEXTS, run, serving
 
 pytestmark = pytest.mark.browser
 
@@ -24,9 +26,9 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, linear_folder):
+def page(browser, request):
     """At a phone's width. Any error, blocked resource or outside request fails the test."""
-    with serving(linear_folder) as url:
+    with serving(request.getfixturevalue(getattr(request, "param", "linear_folder"))) as url:
         page = browser.new_page(locale="es-MX", viewport={"width": 340, "height": 700})
         page.set_default_timeout(10_000)
         faults = []
@@ -68,7 +70,7 @@ def test_a_typed_post_is_scored_and_marked_in_both_languages(page, model):
     assert page.get_attribute("html", "lang") == "en"
 
 
-def test_a_file_is_ranked_corrected_by_keyboard_and_trained_on(page, model, tmp_path):
+def test_a_file_is_ranked_and_corrected_by_keyboard(page, model, tmp_path):
     posts = [MARKUP, "x" * 200, *TEXTS[:120]]
     probabilities = model.score(posts)["probability"]
     ranked = sorted(range(len(posts)), key=lambda row: -probabilities[row])
@@ -98,7 +100,9 @@ def test_a_file_is_ranked_corrected_by_keyboard_and_trained_on(page, model, tmp_
     expected[ranked[0]], expected[ranked[1]] = ("0", "person"), ("1", "person")
     assert [(row["label"], row["source"]) for row in rows] == expected
     assert rows[0]["text"] == f"'{MARKUP}"
-    run("bronca", "train", saved, "--out", tmp_path / "model")
+    # Only the two labels of a person count, which are too few.
+    with pytest.raises(AssertionError, match="left unlabelled: 120|only 1|has 1"):
+        run("bronca", "train", saved, "--out", tmp_path / "model")
 
 
 def test_a_chosen_files_labels_outrank_the_models(page):
@@ -112,6 +116,42 @@ def test_a_chosen_files_labels_outrank_the_models(page):
         page.click("#download")
     with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
         assert [int(row["label"]) for row in csv.DictReader(file)] == LABELS
+
+
+def corrected_download(page, columns, head, choice, path):
+    """Shows a head, picks a choice for its highest post, and gives that row of the download."""
+    page.keyboard.insert_text(f"@ana {INSULT}")
+    drop(page, "posts.csv", pd.DataFrame({"text": TEXTS, **columns}).to_csv(index=False))
+    page.wait_for_selector("#rows li")
+    page.select_option("#head", head)
+    page.wait_for_selector(f"#verdict:has-text('{head}')")
+    text = page.text_content("#rows .text")
+    page.click(f"#rows li:first-child label:has-text('{choice}')")
+    with page.expect_download() as download:
+        page.click("#download")
+    download.value.save_as(path)
+    return pd.read_csv(path).iloc[TEXTS.index(text)]
+
+
+@pytest.mark.parametrize("page", ["labels_folder"], indirect=True)
+def test_one_of_several_labels_is_corrected_and_trained_on(page, tmp_path):
+    saved, columns = tmp_path / "saved.csv", {"rude": LABELS, "mention": MENTIONS}
+    row = corrected_download(page, columns, "mention", "No es", saved)
+    assert [row["mention"], row["label_mention"], row["source_mention"]] == [True, 0, "person"]
+    assert row["source_rude"] == "file"
+    assert pd.read_csv(saved)["label_rude"].tolist() == LABELS
+    run("bronca", "train", saved, "--label-column", "rude,mention", "--out", tmp_path / "model")
+    assert bronca.load(tmp_path / "model").heads == ["rude", "mention"]
+
+
+@pytest.mark.parametrize("page", ["classes_folder"], indirect=True)
+def test_a_class_is_corrected_and_trained_on(page, tmp_path):
+    saved = tmp_path / "saved.csv"
+    row = corrected_download(page, {"label": CLASSES}, "indirect", "calm", saved)
+    assert [row["class"], row["label"], row["source"]] == ["indirect", "calm", "person"]
+    assert (pd.read_csv(saved)["label"] != CLASSES).sum() == 1
+    run("bronca", "train", saved, "--classes", "--out", tmp_path / "model")
+    assert bronca.load(tmp_path / "model").heads == ["calm", "direct", "indirect"]
 
 
 def test_an_unclear_file_is_read_again_with_its_column(page):

@@ -82,3 +82,16 @@ def test_nulls_and_other_columns_stay(spark, linear_folder, model):
         score(frame, model)
     with pytest.raises(TypeError, match="cast it to string"):
         score(frame, model, text_column="tags")
+
+
+def test_any_task_is_scored_beside_columns_of_any_name(spark, task_folder):
+    from bronca.spark import score
+
+    names = ["tweet.text", "author.username", "a`b"]
+    frame = spark.createDataFrame([(INSULT, "ana", 1), (None, "eva", 2)]).toDF(*names)
+    scored, expected = score(frame, task_folder, names[0]), bronca.load(task_folder).score([INSULT])
+    assert scored.columns == [*names, *expected]
+    assert [tuple(row) for row in scored.collect()] == [
+        (INSULT, "ana", 1, *(cells[0] for cells in expected.values())),
+        (None, "eva", 2, *(None for _ in expected)),
+    ]

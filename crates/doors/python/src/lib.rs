@@ -4,6 +4,7 @@ mod arrow;
 mod model;
 mod running;
 mod texts;
+mod training;
 mod words;
 
 use pyo3::exceptions::PyValueError;
@@ -22,7 +23,9 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::model::{Model, train};
+    use crate::model::Model;
+    #[pymodule_export]
+    use crate::training::train;
     #[pymodule_export]
     use crate::words::{lemmatize, normalize};
 

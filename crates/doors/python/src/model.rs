@@ -1,22 +1,27 @@
-//! Training, loading, scoring and explaining.
+//! Loading, scoring and explaining.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use bronca_model::{Adjustments, Span};
-use bronca_recipe::Setting;
-use pyo3::exceptions::PyValueError;
+use bronca_model::{Adjustments, ForHeads, Span};
+use bronca_task::{AGGRESSIVE, ScoreColumn};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::running::{Threads, cancellable, for_each_post, pool};
-use crate::texts::Texts;
+use crate::running::{Threads, for_each_post, observed};
 use crate::value_error;
 
 /// A span's start and end in code points, its text and its weight.
 type Reason = (usize, usize, String, f64);
+/// Values for the labels that they name, or for all.
+type ByLabel = Vec<(Option<String>, f64)>;
 
 #[pyclass(frozen, module = "bronca._native")]
-pub struct Model(bronca_model::Model);
+pub struct Model {
+    model: bronca_model::Model,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
 
 #[pymethods]
 impl Model {
@@ -27,106 +32,91 @@ impl Model {
         path: PathBuf,
         threads: Threads,
         device: &str,
-        threshold: Option<f64>,
-        precision: Option<f64>,
-        prevalence: Option<f64>,
+        threshold: ByLabel,
+        precision: ByLabel,
+        prevalence: ByLabel,
     ) -> PyResult<Self> {
-        let (device, pool) = (device.parse().map_err(value_error)?, pool(threads)?);
+        let device = device.parse().map_err(value_error)?;
+        let [threshold, precision, prevalence] = [threshold, precision, prevalence].map(|given| {
+            given.into_iter().map(|(label, value)| ForHeads { label, value }).collect()
+        });
         let adjustments = Adjustments { threshold, precision, prevalence };
-        let open = || bronca_model::Model::open(&path, device)?.adjusted(adjustments);
-        py.detach(|| pool.install(open)).map(Self).map_err(value_error)
+        let mut warnings = Vec::new();
+        let hear = |note| warnings.push(note);
+        let model = observed(py, threads, hear, move |observer| {
+            bronca_model::Model::open(&path, device, observer)?.adjusted(&adjustments)
+        });
+        let model = model?.map_err(value_error)?;
+        warnings.extend(model.caveat().map(str::to_owned));
+        Ok(Self { model, warnings })
     }
 
     #[getter]
-    fn threshold(&self) -> f64 {
-        self.0.threshold()
+    fn heads(&self) -> Vec<String> {
+        self.model.task().heads().to_vec()
     }
 
     #[getter]
-    fn warnings(&self) -> Vec<&str> {
-        self.0.caveat().into_iter().chain(self.0.remark()).collect()
+    fn is_classes(&self) -> bool {
+        self.model.task().is_classes()
     }
 
-    /// Doubles for NumPy to wrap, with NaN for a gap.
-    fn probabilities<'py>(
+    #[getter]
+    fn aggressive_head(&self) -> Option<usize> {
+        self.model.task().label_meaning(AGGRESSIVE)
+    }
+
+    #[getter]
+    fn thresholds(&self) -> Vec<f64> {
+        self.model.thresholds()
+    }
+
+    /// Each column of scores: its name, what it holds, and of which head.
+    #[getter]
+    fn columns(&self) -> Vec<(String, &'static str, usize)> {
+        let describe = |(name, column)| match column {
+            ScoreColumn::Probability(head) => (name, "probability", head),
+            ScoreColumn::Verdict(head) => (name, "verdict", head),
+            ScoreColumn::Class => (name, "class", 0),
+        };
+        self.model.task().score_columns().into_iter().map(describe).collect()
+    }
+
+    /// Probabilities and verdicts for NumPy to wrap, head by head. A gap has NaN, and no verdict.
+    fn score<'py>(
         &self,
         texts: &Bound<'py, PyAny>,
         threads: Threads,
-    ) -> PyResult<Bound<'py, PyByteArray>> {
-        let score = |batch: &[&str]| self.0.probabilities(batch).map_err(value_error);
-        let probabilities = for_each_post(texts, threads, score)?.into_iter();
-        let doubles: Vec<_> = probabilities.map(|p| p.unwrap_or(f64::NAN).to_ne_bytes()).collect();
-        Ok(PyByteArray::new(texts.py(), doubles.as_flattened()))
+    ) -> PyResult<(Bound<'py, PyByteArray>, Bound<'py, PyByteArray>)> {
+        let posts = for_each_post(texts, threads, |batch| {
+            let scores = Arc::new(self.model.score(batch).map_err(value_error)?);
+            Ok((0..batch.len()).map(|row| (Arc::clone(&scores), row)).collect())
+        })?;
+        let (mut probabilities, mut verdicts) = (Vec::new(), Vec::new());
+        for head in 0..self.model.task().width() {
+            for post in &posts {
+                let (probability, verdict) =
+                    post.as_ref().map_or((f64::NAN, false), |(of, row)| {
+                        (of.probabilities[(*row, head)], of.verdicts[(*row, head)])
+                    });
+                probabilities.extend(probability.to_ne_bytes());
+                verdicts.push(u8::from(verdict));
+            }
+        }
+        Ok((PyByteArray::new(texts.py(), &probabilities), PyByteArray::new(texts.py(), &verdicts)))
     }
 
+    /// For each post and head.
     fn explain(
         &self,
         texts: &Bound<'_, PyAny>,
         threads: Threads,
-    ) -> PyResult<Vec<Option<Vec<Reason>>>> {
+    ) -> PyResult<Vec<Option<Vec<Vec<Reason>>>>> {
+        let reason = |Span { start, end, text, weight }| (start, end, text, weight);
+        let reasons = |spans: Vec<Span>| spans.into_iter().map(reason).collect();
         for_each_post(texts, threads, |batch| {
-            let explanations = self.0.explain(batch).map_err(value_error)?;
-            Ok(batch.iter().zip(explanations).map(|(text, spans)| reasons(text, &spans)).collect())
+            let posts = self.model.explain(batch).map_err(value_error)?.into_iter();
+            Ok(posts.map(|heads| heads.into_iter().map(reasons).collect()).collect())
         })
     }
-}
-
-fn reasons(text: &str, spans: &[Span]) -> Vec<Reason> {
-    let reason = |span: &Span| {
-        let place = span.in_chars(text);
-        (place.start, place.end, text[span.start..span.end].to_owned(), span.weight)
-    };
-    spans.iter().map(reason).collect()
-}
-
-/// The fields of a `bronca.Classifier` that shape a fit.
-#[derive(FromPyObject)]
-pub struct Choices {
-    recipe: PathBuf,
-    seed: u64,
-    device: String,
-    threads: Threads,
-}
-
-/// Writes a model to `out`, from the rows that have both a text and a label.
-#[pyfunction]
-pub fn train(
-    choices: Choices,
-    settings: Vec<String>,
-    texts: &Bound<'_, PyAny>,
-    labels: Vec<Option<bool>>,
-    unlabelled: &Bound<'_, PyAny>,
-    out: PathBuf,
-) -> PyResult<()> {
-    let settings = settings.iter().map(|setting| setting.parse());
-    let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(value_error)?;
-    let device = choices.device.parse().map_err(value_error)?;
-
-    let (py, texts, unlabelled) = (texts.py(), Texts::of(texts)?, Texts::of(unlabelled)?);
-    let rows = texts.rows()?;
-    if rows.len() != labels.len() {
-        let (posts, labels) = (rows.len(), labels.len());
-        let message = format!("{posts} posts came with {labels} labels: give one label a post");
-        return Err(PyValueError::new_err(message));
-    }
-    // Copies, since a cancelled training outlives this call.
-    let complete = rows.into_iter().zip(labels).filter_map(|(text, label)| text.zip(label));
-    let (texts, labels): (Vec<_>, Vec<_>) =
-        complete.map(|(text, label)| (text.to_owned(), label)).unzip();
-    let unlabelled = Vec::from_iter(unlabelled.rows()?.into_iter().flatten().map(str::to_owned));
-
-    let trained = cancellable(py, choices.threads, move |cancel| {
-        bronca_pipeline::train(bronca_pipeline::Request {
-            recipe: &choices.recipe.to_string_lossy(),
-            settings: &settings,
-            texts: &Vec::from_iter(texts.iter().map(String::as_str)),
-            labels: &labels,
-            unlabelled: &Vec::from_iter(unlabelled.iter().map(String::as_str)),
-            seed: choices.seed,
-            device,
-            cancel,
-            out: &out,
-        })
-    });
-    trained?.map_err(value_error)
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
+use bronca_task::{Failure, Observer};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -25,7 +26,7 @@ pub type Threads = Option<NonZeroUsize>;
 
 /// A forked process, such as a worker of `multiprocessing`, inherits pools but not their threads, so
 /// rayon's global pool would hang there. These are kept by process.
-pub fn pool(threads: Threads) -> PyResult<Arc<ThreadPool>> {
+fn pool(threads: Threads) -> PyResult<Arc<ThreadPool>> {
     static POOLS: Mutex<BTreeMap<(u32, Threads), Arc<ThreadPool>>> = Mutex::new(BTreeMap::new());
     let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
     let key = (process::id(), threads);
@@ -64,23 +65,44 @@ pub fn for_each_post<T: Send>(
     Ok(results)
 }
 
-/// Runs `work` on another thread, since only this one hears signals. Ctrl-C raises the flag and
-/// returns at once, as `work` may be long in looking at it.
-pub fn cancellable<T: Send + 'static>(
+/// Links work on other threads to the Python thread that waits for it.
+struct Caller {
+    has_left: Arc<AtomicBool>,
+    notes: mpsc::Sender<String>,
+}
+
+impl Observer for Caller {
+    fn progress(&self, _: &str, _: u64, _: Option<u64>) -> Result<(), Failure> {
+        if self.has_left.load(Ordering::Relaxed) { Err("interrupted".into()) } else { Ok(()) }
+    }
+
+    fn note(&self, message: &str) {
+        // The caller may have left.
+        let _ = self.notes.send(message.to_owned());
+    }
+}
+
+/// Runs `work` on another thread, since only this one hears signals, and gives `hear` its notes.
+/// Ctrl-C returns at once, and stops the work at its next step.
+pub fn observed<T: Send + 'static>(
     py: Python<'_>,
     threads: Threads,
-    work: impl FnOnce(&AtomicBool) -> T + Send + 'static,
+    mut hear: impl FnMut(String) + Send,
+    work: impl FnOnce(&dyn Observer) -> T + Send + 'static,
 ) -> PyResult<T> {
-    let (pool, cancel) = (pool(threads)?, Arc::new(AtomicBool::new(false)));
-    let ((running, ended), flag) = (mpsc::channel::<()>(), Arc::clone(&cancel));
-    let worker = thread::spawn(move || {
-        let _until_it_ends = running;
-        pool.install(|| work(&flag))
-    });
+    let (pool, has_left) = (pool(threads)?, Arc::new(AtomicBool::new(false)));
+    let (notes, heard) = mpsc::channel();
+    let caller = Caller { has_left: Arc::clone(&has_left), notes };
+    let worker = thread::spawn(move || pool.install(|| work(&caller)));
     py.detach(move || {
-        while ended.recv_timeout(ATTENTION) == Err(RecvTimeoutError::Timeout) {
+        loop {
+            match heard.recv_timeout(ATTENTION) {
+                Ok(note) => hear(note),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
             Python::attach(|py| py.check_signals())
-                .inspect_err(|_| cancel.store(true, Ordering::Relaxed))?;
+                .inspect_err(|_| has_left.store(true, Ordering::Relaxed))?;
         }
         Ok(worker.join().unwrap_or_else(|bug| panic::resume_unwind(bug)))
     })
