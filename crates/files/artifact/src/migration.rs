@@ -33,7 +33,7 @@ fn give_one_head(description: &mut Value) -> Option<()> {
             let is_on = |key: &str| settings.get(key) == Some(&json!(true));
             let is_a_papers = settings.get("tokenizer")? == "microtc"
                 || (is_on("lemmatize") && is_on("drop_stop_words"));
-            header["settings"]["keep_tweets_whole"] = json!(is_a_papers);
+            header["settings"]["whole_up_to"] = json!(if is_a_papers { 280 } else { 0 });
             header
         }
         "tokenizer" => json!({"emoji_names": {}}),

@@ -10,6 +10,11 @@ use crate::scanner::{Kind, scan};
 /// Text with no break in it is cut into words of this many pieces, or of this many letters.
 const MOST_PIECES: usize = 32;
 const MOST_LETTERS: usize = 24;
+/// No thought ends with one of these, so a capital after it starts a name.
+const LEAD_ON: [&str; 20] = [
+    "a", "al", "con", "de", "del", "e", "el", "en", "la", "las", "los", "o", "para", "por", "que",
+    "sin", "su", "un", "una", "y",
+];
 
 /// What lies before a word, from the surest boundary to none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +113,8 @@ struct Behind {
     full_stop: bool,
     comma: bool,
     trailer: bool,
-    mention: bool,
+    /// A mention, or a word that needs another after it.
+    leads_on: bool,
     shouted: bool,
     /// Of the last run of letters in the current word.
     letters: usize,
@@ -137,7 +143,7 @@ impl Behind {
             Gap::Sentence
         } else if self.trailer && opens {
             Gap::Likely
-        } else if (self.trailer && !is_trailer(kind)) || (opens && !self.mention) {
+        } else if (self.trailer && !is_trailer(kind)) || (opens && !self.leads_on) {
             Gap::Possible
         } else if self.comma || self.full_stop {
             Gap::Comma
@@ -156,7 +162,8 @@ impl Behind {
             self.comma |= piece.starts_with([',', ';', ':']);
         } else {
             *self = Self {
-                mention: kind == Kind::Mention,
+                leads_on: kind == Kind::Mention
+                    || LEAD_ON.iter().any(|it| it.eq_ignore_ascii_case(piece)),
                 shouted: is_word(kind) && is_shouted(piece),
                 letters: if is_word(kind) { letters(piece) } else { 0 },
                 ..Self::default()

@@ -40,8 +40,8 @@ pub struct Settings {
     pub drop_stop_words: bool,
     /// Give each token a role, such as `insult` or `you`, for the families that read roles.
     pub tag_roles: bool,
-    /// Score a post of a tweet's length only as a whole, as the papers do, and not by passages.
-    pub keep_tweets_whole: bool,
+    /// Score a post of up to this many characters only as a whole, and not by its worst passage.
+    pub whole_up_to: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

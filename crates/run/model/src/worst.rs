@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use crate::passages::{BLIND_PART, LONGEST_SENTENCE, Passage, PostLayout, STRETCH, halves, reach};
 use crate::{Model, ModelError};
 
-const TWEET_CHARACTERS: usize = 280;
 /// Few words have more bytes, their space included.
 const WORD_BYTES: usize = 10;
 /// The posts that are laid out, and the stretches that are scored, at once.
@@ -103,8 +102,8 @@ impl Model {
     }
 
     fn keeps_whole(&self, text: &str) -> bool {
-        self.members.iter().all(|member| member.normalizer().settings().keep_tweets_whole)
-            && tweet_length(text) <= TWEET_CHARACTERS
+        let limits = self.members.iter().map(|member| member.normalizer().settings().whole_up_to);
+        limits.min().is_some_and(|limit| limit > 0 && tweet_length(text) <= limit)
     }
 
     fn coverage(&self, text: &str) -> Coverage {

@@ -137,7 +137,7 @@ impl TextModel {
             strip_accents: self.del_diac,
             max_repeats: usize::from(self.del_dup),
             drop_punctuation: self.del_punc,
-            keep_tweets_whole: true,
+            whole_up_to: 280,
             ..Default::default()
         }
     }

@@ -76,7 +76,7 @@ fn classes_share_the_least_calm_passage() {
 
 #[test]
 fn a_tweet_is_kept_whole_on_request_and_a_longer_post_is_not() {
-    let settings = Settings { keep_tweets_whole: true, ..Settings::default() };
+    let settings = Settings { whole_up_to: 280, ..Settings::default() };
     let normalizer = Normalizer::new(settings).unwrap();
     let model = Keywords { normalizer, ..insults() }.model(&Task::default());
     assert_eq!(verdicts(&model, &among_calm(ATTACK, 1, " ")), [false]);

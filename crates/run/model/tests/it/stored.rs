@@ -56,10 +56,10 @@ fn a_member_claims_to_read_a_text_only_while_its_last_word_counts() {
 
 #[test]
 fn the_papers_models_score_a_tweet_only_as_a_whole() {
-    for (name, is_a_papers) in [("svm", true), ("gru", true), ("fast", false), ("cnn", false)] {
+    for (name, limit) in [("svm", 280), ("gru", 280), ("fast", 0), ("cnn", 0)] {
         let member = open_trained(&folder(name)).unwrap().members.remove(0);
         let scorer = member.into_scorer(DeviceChoice::Cpu, &Unobserved).unwrap();
-        assert_eq!(scorer.normalizer().settings().keep_tweets_whole, is_a_papers, "{name}");
+        assert_eq!(scorer.normalizer().settings().whole_up_to, limit, "{name}");
     }
 }
 
