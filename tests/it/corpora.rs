@@ -63,7 +63,7 @@ fn positive_values_need_to_occur_in_one_file_only() {
 #[test]
 fn classes_are_sorted_and_spelt_as_most_rows_spell_them() {
     let files = [
-        ("a.csv", "text,clase\nuno,Odio\ndos, odio \ntres,2.0\ncuatro,\n"),
+        ("a.csv", "text,clase\nuno,Odio\ndos, odio. \ntres,2.0\ncuatro,\n"),
         ("b.csv", "text,label\ncinco,2\nseis,Odio\nsiete,Burla\nocho,2\n"),
         ("posts.txt", "uno\ndos\n"),
         ("labels.txt", "b\na\n"),
@@ -79,6 +79,8 @@ fn classes_are_sorted_and_spelt_as_most_rows_spell_them() {
     );
     scratch.refuses("ingest a.csv --test b.csv --classes --out c.parquet", &["\"Burla\""]);
     scratch.refuses("ingest b.csv --out c.parquet", &["--classes"]);
+    scratch.write("slip.csv", format!("text,label\n{}tres,2\n", "uno,0\ndos,1\n".repeat(20)));
+    scratch.refuses("ingest slip.csv --classes --out c.parquet", &["\"2\" has 1 row", "slip"]);
 }
 
 #[test]

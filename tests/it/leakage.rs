@@ -7,7 +7,7 @@ use bronca_artifact::{Roles, Split};
 use crate::scratch::{SVM, Scratch, rnn, sample};
 
 fn roles(scratch: &Scratch) -> Roles {
-    scratch.artifact("corpus.parquet").decode(Roles::from_columns).unwrap()
+    Roles::read(&scratch.artifact("corpus.parquet")).unwrap()
 }
 
 #[test]
@@ -40,8 +40,8 @@ fn a_post_and_its_retweet_are_never_on_both_sides() {
     assert_eq!(splits[..200], splits[200..]);
 
     let mut counts = HashMap::new();
-    for (label, split) in labels.iter().zip(&splits) {
-        *counts.entry((label.unwrap(), *split == Split::Test)).or_insert(0.0) += 1.0;
+    for (label, split) in labels.of_head(0).1.into_iter().zip(&splits) {
+        *counts.entry((label, *split == Split::Test)).or_insert(0.0) += 1.0;
     }
     for label in [false, true] {
         let share: f64 =

@@ -79,10 +79,10 @@ impl Scratch {
         scratch
     }
 
-    /// Also holds `model`, trained with `recipe`.
+    /// Also holds `model`, trained with `recipe`. A tiny network may be no better than chance.
     pub fn with_model(recipe: &str) -> Self {
         let scratch = Self::new();
-        scratch.run(&format!("bronca train posts.jsonl {recipe} --out model"));
+        scratch.run(&format!("bronca train posts.jsonl {recipe} --force --out model"));
         scratch
     }
 
@@ -179,14 +179,15 @@ impl Scratch {
                 "balance normalized.parquet --vectors vectors.parquet --out synthetic.parquet"
                     .into(),
                 "train-rnn normalized.parquet --vectors vectors.parquet \
-                 --synthetic synthetic.parquet --out model"
+                 --synthetic synthetic.parquet --force --out model"
                     .into(),
             ]
         } else {
             vec![
                 "featurize normalized.parquet --out features.parquet".into(),
                 "balance features.parquet --out synthetic.parquet".into(),
-                "train-svm features.parquet --synthetic synthetic.parquet --out model".into(),
+                "train-svm features.parquet --synthetic synthetic.parquet --force --out model"
+                    .into(),
             ]
         };
         self.run(&format!("normalize corpus.parquet {recipe} --out {folder}/normalized.parquet"));

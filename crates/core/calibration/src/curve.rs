@@ -13,7 +13,7 @@ pub struct Curve {
     pub(crate) platt: Platt,
     pub(crate) threshold: f64,
     /// The share of posts of which the head holds, as the probabilities assume it.
-    prevalence: f64,
+    pub(crate) prevalence: f64,
     margins: Vec<f32>,
     labels: Vec<bool>,
 }

@@ -122,6 +122,14 @@ impl Calibration {
                 .assign(&probabilities.mapv(|p| p >= curve.threshold()));
             scores.probabilities.column_mut(head).assign(&probabilities);
         }
+        for &(narrow, wide) in self.task().implications() {
+            for row in 0..scores.len() {
+                let (probabilities, verdicts) = (&mut scores.probabilities, &mut scores.verdicts);
+                probabilities[(row, wide)] =
+                    probabilities[(row, wide)].max(probabilities[(row, narrow)]);
+                verdicts[(row, wide)] |= verdicts[(row, narrow)];
+            }
+        }
         if self.task().is_classes() {
             classes::choose(&self.curves, &mut scores);
         }

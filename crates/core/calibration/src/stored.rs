@@ -17,6 +17,8 @@ struct StoredCurve {
     slope: f64,
     intercept: f64,
     threshold: f64,
+    /// Where it is not given, it is that of the rows.
+    prevalence: Option<f64>,
 }
 
 /// A row for each held-out post, with its margins and labels.
@@ -26,7 +28,12 @@ impl Stored for Calibration {
     fn to_table(&self) -> Table {
         let stored = |curve: &Curve| {
             let Platt { slope, intercept } = curve.platt;
-            StoredCurve { slope, intercept, threshold: curve.threshold }
+            StoredCurve {
+                slope,
+                intercept,
+                threshold: curve.threshold,
+                prevalence: Some(curve.prevalence),
+            }
         };
         let task = self.task();
         let header =
@@ -45,21 +52,26 @@ impl Stored for Calibration {
         for (head, mut margins) in margins.columns_mut().into_iter().enumerate() {
             margins.assign(&Array1::from(table.column::<f32>(&task.column("margin", head))?));
         }
-        let is_threshold = |curve: &StoredCurve| (0.0..=1.0).contains(&curve.threshold);
+        let is_in_range = |curve: &StoredCurve| {
+            let is_share = |share: f64| share > 0.0 && share < 1.0;
+            (0.0..=1.0).contains(&curve.threshold) && curve.prevalence.is_none_or(is_share)
+        };
         let fault = if curves.len() != task.width() {
             "it lacks a curve for each head"
         } else if curves.iter().any(|curve| curve.slope <= 0.0) {
             "it has a slope that is not above 0"
-        } else if !curves.iter().all(is_threshold) {
-            "it has a threshold that is no probability"
+        } else if !curves.iter().all(is_in_range) {
+            "it has a threshold or a prevalence that is no probability"
         } else if !margins.iter().all(|margin| margin.is_finite()) {
             "it holds a margin that is not finite"
         } else if bronca_split::require_each_class(&labels, 1).is_err() {
             "its rows are not of every class"
         } else {
-            let curve = |(head, StoredCurve { slope, intercept, threshold })| {
+            let curve = |(head, StoredCurve { slope, intercept, threshold, prevalence })| {
                 let (margins, labels) = of_head(&margins, &labels, head);
-                Curve::new(Platt { slope, intercept }, threshold, margins, labels)
+                let mut curve = Curve::new(Platt { slope, intercept }, threshold, margins, labels);
+                curve.prevalence = prevalence.unwrap_or(curve.prevalence);
+                curve
             };
             let curves = curves.into_iter().enumerate().map(curve).collect();
             return Ok(Self { curves, margins, labels });

@@ -103,25 +103,34 @@ impl Scores {
         self.task.score_columns().into_iter().fold(Table::new(), add)
     }
 
-    pub fn from_table(task: &Task, table: &Table) -> Result<Self, TableError> {
+    /// With no verdict, from a table that needs none.
+    pub fn from_probabilities(task: &Task, table: &Table) -> Result<Self, TableError> {
         let mut scores = Self::blank(task, table.rows());
         for (name, column) in task.score_columns() {
-            let wrong = || TableError::WrongColumn(name.clone());
+            let ScoreColumn::Probability(head) = column else { continue };
+            let cells = Array1::from(table.column::<f64>(&name)?);
+            if !cells.iter().all(|probability| (0.0..=1.0).contains(probability)) {
+                return Err(TableError::WrongColumn(name));
+            }
+            scores.probabilities.column_mut(head).assign(&cells);
+        }
+        Ok(scores)
+    }
+
+    pub fn from_table(task: &Task, table: &Table) -> Result<Self, TableError> {
+        let mut scores = Self::from_probabilities(task, table)?;
+        for (name, column) in task.score_columns() {
             match column {
-                ScoreColumn::Probability(head) => {
-                    let cells = Array1::from(table.column::<f64>(&name)?);
-                    if !cells.iter().all(|probability| (0.0..=1.0).contains(probability)) {
-                        return Err(wrong());
-                    }
-                    scores.probabilities.column_mut(head).assign(&cells);
-                }
+                ScoreColumn::Probability(_) => {}
                 ScoreColumn::Verdict(head) => {
                     let cells = Array1::from(table.column::<bool>(&name)?);
                     scores.verdicts.column_mut(head).assign(&cells);
                 }
                 ScoreColumn::Class => {
                     for (row, class) in table.texts(&name)?.iter().flatten().enumerate() {
-                        scores.verdicts[(row, task.head_named(class).map_err(|_| wrong())?)] = true;
+                        let head = task.head_named(class);
+                        let head = head.map_err(|_| TableError::WrongColumn(name.clone()))?;
+                        scores.verdicts[(row, head)] = true;
                     }
                 }
             }

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 /// The name of a task's only label.
 pub const AGGRESSIVE: &str = "aggressive";
 
+const READY: [&str; 5] = [AGGRESSIVE, "hate", "threat", "sexual", "vulgar"];
+/// Hate, threats and sexual harassment are all aggressive.
+const READY_IMPLICATIONS: [(usize, usize); 3] = [(1, 0), (2, 0), (3, 0)];
+
 /// A column with more distinct values than this holds something other than classes.
 const MOST_HEADS: usize = 100;
 /// A label's verdicts stand beside these columns, under its own name.
@@ -16,7 +20,15 @@ const RESERVED: [&str; 4] = ["id", "text", "probability", "explanation"];
 #[serde(try_from = "Described", into = "Described")]
 pub struct Task {
     heads: Arc<[String]>,
-    is_classes: bool,
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Labels,
+    Classes,
+    /// The labels of the ready models, whose meanings are known.
+    Ready,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -34,7 +46,7 @@ pub enum TaskError {
 impl Default for Task {
     /// One label.
     fn default() -> Self {
-        Self { heads: Arc::new([AGGRESSIVE.to_owned()]), is_classes: false }
+        Self { heads: Arc::new([AGGRESSIVE.to_owned()]), form: Form::Labels }
     }
 }
 
@@ -50,12 +62,17 @@ impl Task {
         };
         match heads.iter().find(is_taken) {
             Some(name) => Err(TaskError::Reserved(name.clone())),
-            None => Ok(Self { heads, is_classes: false }),
+            None => Ok(Self { heads, form: Form::Labels }),
         }
     }
 
     pub fn classes(names: impl IntoIterator<Item: Into<String>>) -> Result<Self, TaskError> {
-        Ok(Self { heads: distinct(names, "classes", 2)?, is_classes: true })
+        Ok(Self { heads: distinct(names, "classes", 2)?, form: Form::Classes })
+    }
+
+    /// The five labels that data/labels.md defines.
+    pub fn ready() -> Self {
+        Self { heads: READY.map(str::to_owned).into(), form: Form::Ready }
     }
 
     pub fn heads(&self) -> &[String] {
@@ -69,7 +86,12 @@ impl Task {
 
     /// Whether exactly one head holds of each post.
     pub fn is_classes(&self) -> bool {
-        self.is_classes
+        self.form == Form::Classes
+    }
+
+    /// Pairs of a label and one that holds wherever it does.
+    pub fn implications(&self) -> &'static [(usize, usize)] {
+        if self.form == Form::Ready { &READY_IMPLICATIONS } else { &[] }
     }
 
     pub fn head_named(&self, name: &str) -> Result<usize, TaskError> {
@@ -81,15 +103,14 @@ impl Task {
     /// does, since it also says that no other class holds.
     pub fn label_meaning(&self, meaning: &str) -> Option<usize> {
         let found = self.heads.iter().position(|head| head.eq_ignore_ascii_case(meaning));
-        found.filter(|_| !self.is_classes)
+        found.filter(|_| !self.is_classes())
     }
 
-    /// The name of a head's column of some value: `STEM` for the only head, and else `STEM_HEAD`.
+    /// The name of a head's column of some value: `STEM_HEAD`, or just `STEM` for a lone label
+    /// and for the ready models' `aggressive`.
     pub fn column(&self, stem: &str, head: usize) -> String {
-        match self.width() {
-            1 => stem.to_owned(),
-            _ => format!("{stem}_{}", self.heads[head]),
-        }
+        let stands_for_all = self.width() == 1 || (self.form == Form::Ready && head == 0);
+        if stands_for_all { stem.to_owned() } else { format!("{stem}_{}", self.heads[head]) }
     }
 
     /// What messages call the posts of which a head holds, or the others.
@@ -120,12 +141,17 @@ fn distinct(
 enum Described {
     Labels(Vec<String>),
     Classes(Vec<String>),
+    Ready,
 }
 
 impl From<Task> for Described {
     fn from(task: Task) -> Self {
         let names = task.heads.to_vec();
-        if task.is_classes { Self::Classes(names) } else { Self::Labels(names) }
+        match task.form {
+            Form::Labels => Self::Labels(names),
+            Form::Classes => Self::Classes(names),
+            Form::Ready => Self::Ready,
+        }
     }
 }
 
@@ -136,6 +162,7 @@ impl TryFrom<Described> for Task {
         match described {
             Described::Labels(names) => Self::labels(names),
             Described::Classes(names) => Self::classes(names),
+            Described::Ready => Ok(Self::ready()),
         }
     }
 }

@@ -46,6 +46,7 @@ enum Command {
     TrainEncoder(bronca_stage_train_encoder::Args),
     Stack(bronca_stage_stack::Args),
     Distill(bronca_stage_distill::Args),
+    Calibrate(bronca_stage_calibrate::Args),
     Summarize(bronca_stage_summarize::Args),
 }
 
@@ -69,6 +70,7 @@ fn dispatch(Args { command }: Args) -> Result<()> {
         Command::TrainEncoder(args) => bronca_stage_train_encoder::run(args),
         Command::Stack(args) => bronca_stage_stack::run(args),
         Command::Distill(args) => bronca_stage_distill::run(args),
+        Command::Calibrate(args) => bronca_stage_calibrate::run(args),
         Command::Summarize(args) => bronca_stage_summarize::run(args),
     }
 }

@@ -77,7 +77,7 @@ pub fn run(mut args: Args) -> Result<()> {
         .files("--test-labels", &args.test_labels)
         .seed(args.seed);
     if args.test.is_none() {
-        ingest = ingest.argument("--hold-out").argument(HELD_OUT);
+        ingest = ingest.argument("--or-hold-out").argument(HELD_OUT);
     }
     let ingest = args.ingest_options.iter().fold(ingest, Job::argument);
     let corpus = runner.run(ingest, &args.out.join("corpus.parquet"))?;

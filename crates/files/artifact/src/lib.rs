@@ -17,7 +17,7 @@ pub use corpus::{
     CORPUS, COUNTS, FEATURES, Labelled, NORMALIZED, Roles, Split, WEIGHTS, vocabulary_beside,
 };
 pub use error::ArtifactError;
-pub use metadata::{FORMAT_VERSION, Origin, checksum, checksum_file};
+pub use metadata::{FORMAT_VERSION, LabelCounts, Origin, checksum, checksum_file};
 pub use model_folder::{CARD_FILE, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
 pub use pending::{FolderLock, PendingFile, discard_unfinished_and_exit, write_file};
 pub use reader::Artifact;

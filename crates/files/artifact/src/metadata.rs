@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
-use bronca_task::Task;
+use bronca_task::{Labels, Task};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
@@ -35,6 +35,17 @@ pub struct Origin {
     pub task: Task,
     /// How many rows of the corpus might be trained on, but have no label.
     pub unlabelled: usize,
+    /// What a model learned from, where that is known.
+    pub learned: Option<LabelCounts>,
+    /// Markdown for the card of a model and of all that is made from it, such as credits.
+    pub about: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LabelCounts {
+    pub posts: usize,
+    /// For each head, the posts of which it does not hold, and those of which it does.
+    pub heads: Vec<[u32; 2]>,
 }
 
 impl Origin {
@@ -57,15 +68,21 @@ impl Origin {
         self
     }
 
+    /// For a model that learned from posts with these labels.
+    pub fn with_labels(self, labels: &Labels) -> Self {
+        let learned = LabelCounts { posts: labels.len(), heads: labels.counts(0..labels.len()) };
+        Self { task: labels.task().clone(), learned: Some(learned), ..self }
+    }
+
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Description {
+pub(crate) struct Description<O = Origin> {
     pub kind: String,
-    pub origin: Origin,
+    pub origin: O,
     pub header: serde_json::Value,
     pub chunks: Vec<Chunk>,
 }

@@ -14,6 +14,8 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use crate::metadata::{
     BLANK_CHECKSUM, CHECKSUM_KEY, Chunk, DESCRIPTION_KEY, Description, FORMAT_KEY, replace_checksum,
@@ -106,14 +108,15 @@ impl Encoder {
     /// stands for the whole file.
     fn footer(
         mut self,
+        format: u32,
         kind: &str,
-        origin: &Origin,
+        origin: impl Serialize,
         header: &serde_json::Value,
     ) -> Result<(Vec<u8>, String), ParquetError> {
-        let (kind, origin, header) = (kind.to_owned(), origin.clone(), header.clone());
+        let (kind, header) = (kind.to_owned(), header.clone());
         let description = Description { kind, origin, header, chunks: self.chunks };
         for (key, value) in [
-            (FORMAT_KEY, FORMAT_VERSION.to_string()),
+            (FORMAT_KEY, format.to_string()),
             (DESCRIPTION_KEY, serde_json::to_string(&description).expect("plain data")),
             (CHECKSUM_KEY, BLANK_CHECKSUM.to_owned()),
         ] {
@@ -176,7 +179,7 @@ impl ArtifactWriter {
     pub fn seal(mut self, kind: &str, origin: &Origin) -> Result<Sealed, ArtifactError> {
         // Empty chunks are not written, so this only brings out those that wait.
         self.write(&Table::new())?;
-        let footer = self.encoder.footer(kind, origin, &self.header);
+        let footer = self.encoder.footer(FORMAT_VERSION, kind, origin, &self.header);
         let (bytes, checksum) = footer.map_err(ArtifactError::write(&self.path))?;
         self.file.write_all(&bytes).map_err(ArtifactError::write(&self.path))?;
         Ok(Sealed { file: self.file, checksum })
@@ -218,12 +221,18 @@ impl Sealed {
     }
 }
 
+/// Artifacts record fingerprints, so these two stay as they are, whatever becomes of the format.
+const FINGERPRINT_FORMAT: u32 = 1;
+const FINGERPRINT_ORIGIN: &str =
+    r#"{"stage":"","settings":{},"inputs":{},"seed":null,"sample":false}"#;
+
 /// A checksum of a table's content, without writing it.
 pub fn fingerprint(table: &Table) -> String {
     let encode = || {
         let (mut encoder, columns) = Encoder::new(table, Packing::Plain)?;
         encoder.chunk(columns.encode(table)?, |_| Ok(()))?;
-        encoder.footer("", &Origin::default(), table.raw_header())
+        let origin: &RawValue = serde_json::from_str(FINGERPRINT_ORIGIN).expect("it is JSON");
+        encoder.footer(FINGERPRINT_FORMAT, "", origin, table.raw_header())
     };
     encode().expect("every column type of a table can be encoded in memory").1
 }

@@ -18,6 +18,9 @@ pub struct ReadOptions {
     /// The column that holds the labels, or one for each of several [default: found by its name]
     #[arg(long, value_name = "A,B,C")]
     pub label_column: Option<String>,
+    /// Reads the ready models' five labels: aggressive, hate, threat, sexual and vulgar
+    #[arg(long)]
+    pub ready_labels: bool,
     /// The column that holds the ids [default: found by its name, else the row's number]
     #[arg(long, value_name = "COLUMN")]
     pub id_column: Option<String>,

@@ -33,6 +33,9 @@ pub fn task_named(
     options: &ReadOptions,
     is_column: impl Fn(&str) -> bool,
 ) -> Result<Task, Problem> {
+    if options.ready_labels {
+        return Ok(Task::ready());
+    }
     let Some(typed) = &options.label_column else { return Ok(Task::default()) };
     Task::labels(listed(typed, is_column).into_iter().map(head_name)).map_err(Problem::Task)
 }

@@ -11,7 +11,7 @@ use bronca_task::Labels;
 use bronca_text::Document;
 
 use crate::found::{DROPPED, Found};
-use crate::frequencies::{Holders, TermWeights, total};
+use crate::frequencies::{Holders, TermWeights};
 use crate::row::RowBuilder;
 use crate::{FeatureError, Lexicon, Selection, Settings};
 
@@ -35,7 +35,14 @@ impl Block {
         lexicon: &Lexicon,
     ) -> Self {
         let found = Found::in_posts(selection, posts, labels, 0, lexicon);
-        let order = found.by_frequency(|held| total(held) > 1, |number| number as u64);
+        // Holders cannot tell: two posts that are labelled for different heads count as one there.
+        let mut posts_with = vec![0_u32; found.terms.len()];
+        found
+            .counts
+            .iter()
+            .flat_map(|row| row.columns)
+            .for_each(|&it| posts_with[it as usize] += 1);
+        let order = found.by_frequency(|number| posts_with[number] > 1, |number| number as u64);
         let mut columns = vec![DROPPED; found.terms.len()];
         order.iter().zip(0..).for_each(|(&number, column)| columns[number] = column);
 

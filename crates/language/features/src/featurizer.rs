@@ -153,7 +153,8 @@ fn kept_terms(
     groups: &[u32],
     spells_all: bool,
 ) -> (Vec<usize>, Terms) {
-    let order = family.by_frequency(|held| weights.keeps(held), |number| family.terms.key(number));
+    let keep = |number| weights.keeps(family.holders.of(number));
+    let order = family.by_frequency(keep, |number| family.terms.key(number));
     let (sharers, mut terms) = (family.sharers(groups), Terms::with_capacity(order.len()));
     for &number in &order {
         let is_spelt = spells_all || sharers[number].is_readable();

@@ -7,7 +7,7 @@ use bronca_text::Document;
 use rayon::prelude::*;
 
 use crate::counter::Counter;
-use crate::frequencies::{Held, Holders, total};
+use crate::frequencies::{Holders, total};
 use crate::terms::Terms;
 use crate::{Lexicon, Selection};
 
@@ -71,10 +71,10 @@ impl Found {
     /// The numbers of the terms to keep, the most frequent first, and those that tie by `tie`.
     pub fn by_frequency(
         &self,
-        keep: impl Fn(&Held) -> bool,
+        keep: impl Fn(usize) -> bool,
         tie: impl Fn(usize) -> u64,
     ) -> Vec<usize> {
-        let kept = self.holders.iter().enumerate().filter(|(_, held)| keep(held));
+        let kept = self.holders.iter().enumerate().filter(|&(number, _)| keep(number));
         let mut order = Vec::from_iter(kept.map(|(at, held)| (Reverse(total(held)), tie(at), at)));
         order.sort_unstable();
         order.into_iter().map(|(.., number)| number).collect()

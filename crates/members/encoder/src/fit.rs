@@ -34,7 +34,7 @@ impl BuiltInPosts {
 
 pub struct FineTuned {
     pub encoder: Encoder,
-    /// On each row's margins from the fold that did not train on it.
+    /// On margins from an encoder that did not train on their rows.
     pub calibration: Calibration,
     pub log: FoldLog,
 }
@@ -53,7 +53,13 @@ pub fn fine_tune(
     if rows != posts.labels.len() {
         return Err(EncoderError::Lengths { texts: rows, labels: posts.labels.len() });
     }
-    let folds = bronca_split::folds(posts.labels, posts.groups, settings.folds, seed)?;
+    let (folds, kept_rows, held_rows) = if settings.hold_out > 0.0 {
+        let fold = bronca_split::hold_out(posts.labels, posts.groups, settings.hold_out, seed)?;
+        (Vec::new(), fold.train, Some(fold.test))
+    } else {
+        let folds = bronca_split::folds(posts.labels, posts.groups, settings.folds, seed)?;
+        (folds, Vec::from_iter(0..rows), None)
+    };
 
     let (mut texts, mut labels) = (posts.texts.to_vec(), posts.labels.clone());
     let [counterexamples, primer] = [&built_in.counterexamples, &built_in.primer].map(|extra| {
@@ -64,7 +70,7 @@ pub fn fine_tune(
     let on_corpus = |rows| Syllabus { rows, epochs: settings.epochs };
     let mut syllabi = vec![Syllabus { rows: primer, epochs: settings.primer_epochs }];
     syllabi.extend(folds.iter().map(|fold| on_corpus(fold.train.clone())));
-    syllabi.push(on_corpus((0..rows).collect()));
+    syllabi.push(on_corpus(kept_rows));
     let (cpu, tokens) = (Cpu::from_environment()?, pretrained.encode(settings, &texts)?);
     let course = Course {
         settings,
@@ -87,11 +93,14 @@ pub fn fine_tune(
     let is_primed = course.steps(0..1) > 0;
     let primed = is_primed.then(|| course.tune(0, None)).transpose()?;
     let primed = primed.as_ref().map(|(encoder, _)| encoder);
+    // By a scorer, so that the margins carry the rounding that later ones will.
+    let margins_of = |encoder: &Encoder, rows: &[usize]| {
+        let held_texts = Vec::from_iter(rows.iter().map(|&row| texts[row]));
+        EncoderScorer::on(cpu, encoder).margins(&held_texts)
+    };
     for (index, fold) in folds.iter().enumerate().skip(finished.log.folds.len()) {
         let (encoder, losses) = course.tune(1 + index, primed)?;
-        // By a scorer, so that the margins carry the rounding that later ones will.
-        let held_texts = Vec::from_iter(fold.test.iter().map(|&row| texts[row]));
-        let margins = EncoderScorer::on(cpu, &encoder).margins(&held_texts)?;
+        let margins = margins_of(&encoder, &fold.test)?;
         for ((at, head), &margin) in margins.indexed_iter() {
             finished.held_out[fold.test[at] * width + head] = margin;
         }
@@ -101,9 +110,14 @@ pub fn fine_tune(
         observer.note(&report.to_string());
     }
 
-    let margins =
-        Margins::from_shape_vec((rows, width), finished.held_out).expect("it has that size");
-    let calibration = Calibration::fit(margins, posts.labels.clone(), Threshold::HalfBestF1)?;
     let (encoder, _) = course.tune(1 + folds.len(), primed)?;
+    let (margins, labels) = match held_rows {
+        Some(held) => (margins_of(&encoder, &held)?, posts.labels.select(&held)),
+        None => {
+            let margins = Margins::from_shape_vec((rows, width), finished.held_out);
+            (margins.expect("it has that size"), posts.labels.clone())
+        }
+    };
+    let calibration = Calibration::fit(margins, labels, Threshold::HalfBestF1)?;
     Ok(FineTuned { encoder, calibration, log: finished.log })
 }

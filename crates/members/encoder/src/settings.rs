@@ -13,6 +13,8 @@ pub struct Settings {
     pub max_layers: usize,
     /// The encoder is tuned once for each, to give every row a held-out margin, and then on all.
     pub folds: usize,
+    /// Above 0, this share of the rows is held out in place of folds, and one tuning is enough.
+    pub hold_out: f64,
     /// Passes over the built-in primer, from whose result every other tuning starts.
     pub primer_epochs: usize,
     /// Passes over a fold's training rows.
@@ -47,6 +49,7 @@ impl Default for Settings {
             model: "FacebookAI/xlm-roberta-base".to_owned(),
             max_layers: 9,
             folds: 3,
+            hold_out: 0.0,
             primer_epochs: 2,
             epochs: 3,
             counterexamples: 0.5,
@@ -70,6 +73,7 @@ impl Settings {
         let limits = [
             ("max_layers", self.max_layers as f64, 1.0, 48.0),
             ("folds", self.folds as f64, 2.0, 100.0),
+            ("hold_out", self.hold_out, 0.0, 0.9),
             ("primer_epochs", self.primer_epochs as f64, 0.0, 1000.0),
             ("epochs", self.epochs as f64, 1.0, 1000.0),
             ("counterexamples", self.counterexamples, 0.0, 1.0),

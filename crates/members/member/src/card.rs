@@ -1,5 +1,6 @@
 //! What people are told of a model: its data, its validation scores and its limits.
 
+use bronca_artifact::{LabelCounts, Origin};
 use bronca_metrics::{HeadResults, calibration_error};
 
 use crate::Trained;
@@ -56,14 +57,22 @@ pub fn summary(trained: &Trained) -> String {
     Vec::from_iter(validations.iter().map(line).chain(macro_f1(&validations))).join("\n")
 }
 
+fn data(origin: &Origin, LabelCounts { posts, heads }: &LabelCounts) -> String {
+    let row = |(name, &[others, members]): (&String, &[u32; 2])| {
+        let share = 100.0 * f64::from(members) / f64::from(members + others);
+        format!("\n| `{name}` | {} | {members} | {share:.1}% |", members + others)
+    };
+    format!(
+        "It learned from {posts} labelled posts. \
+         The corpus also had {} unlabelled posts, which taught it no label.\n\n\
+         | | posts labelled for it | posts of which it holds | share |\n|---|--:|--:|--:|{}",
+        origin.unlabelled,
+        String::from_iter(origin.task.heads().iter().zip(heads).map(row))
+    )
+}
+
 pub fn card(trained: &Trained) -> String {
-    let Trained { labels, origin, .. } = trained;
-    let counts = labels.task().heads().iter().zip(labels.counts(0..labels.len()));
-    let counts = counts.map(|(head, [others, members])| {
-        let (labelled, share) =
-            (members + others, f64::from(members) / f64::from(members + others));
-        format!("| `{head}` | {labelled} | {members} | {:.1}% |\n", 100.0 * share)
-    });
+    let origin = &trained.origin;
     let validations = validations(trained);
     let scores = validations.iter().map(|validation| {
         let &Validation { head, posts, threshold, precision, recall, f1, auc, error } = validation;
@@ -75,11 +84,10 @@ pub fn card(trained: &Trained) -> String {
     format!(
         include_str!("card.md"),
         version = env!("CARGO_PKG_VERSION"),
-        what = if labels.task().is_classes() { "class" } else { "label" },
+        what = if origin.task.is_classes() { "class" } else { "label" },
         caveat = paragraph(origin.sample.then(|| format!("**Note: {SAMPLE_CAVEAT}.**"))),
-        posts = labels.len(),
-        unlabelled = origin.unlabelled,
-        counts = counts.collect::<String>(),
+        about = paragraph(origin.about.as_deref().map(|text| text.trim().to_owned())),
+        data = paragraph(origin.learned.as_ref().map(|learned| data(origin, learned))),
         inputs = inputs.collect::<String>(),
         scores = scores.collect::<String>(),
         macro_f1 = paragraph(macro_f1(&validations)),

@@ -11,8 +11,6 @@ pub struct Trained {
     /// A row for each member and a column for each head.
     pub weights: Array2<f32>,
     pub calibration: Calibration,
-    /// Those of its training posts, for the card to count.
-    pub labels: Labels,
     pub origin: Origin,
 }
 
@@ -28,8 +26,7 @@ impl Trained {
     /// A model of one member.
     pub fn of(Fitted { member, calibration }: Fitted, labels: &Labels, origin: Origin) -> Self {
         let weights = Array2::ones((1, labels.task().width()));
-        let origin = Origin { task: labels.task().clone(), ..origin };
-        Self { members: vec![member], weights, calibration, labels: labels.clone(), origin }
+        Self { members: vec![member], weights, calibration, origin: origin.with_labels(labels) }
     }
 
     pub fn require_skill(&self) -> Result<(), NoBetterThanChance> {

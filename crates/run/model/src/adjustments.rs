@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use bronca_calibration::Calibration;
 use bronca_task::Task;
 
 use crate::{Model, ModelError};
@@ -66,27 +67,33 @@ fn by_head(
 }
 
 impl Model {
-    pub fn adjusted(mut self, adjustments: &Adjustments) -> Result<Self, ModelError> {
-        let task = self.task().clone();
-        let prevalences = by_head(&task, "prevalence", &adjustments.prevalence)?;
-        let thresholds = by_head(&task, "threshold", &adjustments.threshold)?;
-        let precisions = by_head(&task, "precision", &adjustments.precision)?;
+    pub fn adjusted(self, adjustments: &Adjustments) -> Result<Self, ModelError> {
+        Ok(Self { calibration: adjustments.apply(self.calibration)?, ..self })
+    }
+}
+
+impl Adjustments {
+    pub fn apply(&self, mut calibration: Calibration) -> Result<Calibration, ModelError> {
+        let task = calibration.task().clone();
+        let prevalences = by_head(&task, "prevalence", &self.prevalence)?;
+        let thresholds = by_head(&task, "threshold", &self.threshold)?;
+        let precisions = by_head(&task, "precision", &self.precision)?;
         for (head, name) in task.heads().iter().enumerate() {
             if let Some((prevalence, _)) = prevalences[head] {
-                self.calibration.adjust(head, |curve| curve.with_prevalence(prevalence))?;
+                calibration.adjust(head, |curve| curve.with_prevalence(prevalence))?;
             }
             // A value given by name overrules one for all labels.
             match (thresholds[head], precisions[head]) {
                 (Some((threshold, _)), None) | (Some((threshold, true)), Some((_, false))) => {
-                    self.calibration.adjust(head, |curve| curve.with_threshold(threshold))?;
+                    calibration.adjust(head, |curve| curve.with_threshold(threshold))?;
                 }
                 (None, Some((precision, _))) | (Some((_, false)), Some((precision, true))) => {
-                    self.calibration.adjust(head, |curve| curve.with_precision(precision))?;
+                    calibration.adjust(head, |curve| curve.with_precision(precision))?;
                 }
                 (Some(_), Some(_)) => return Err(ModelError::TwoThresholds(name.clone())),
                 (None, None) => {}
             }
         }
-        Ok(self)
+        Ok(calibration)
     }
 }

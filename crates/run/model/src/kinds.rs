@@ -12,7 +12,7 @@ use crate::ModelError;
 /// Every kind of classifier.
 pub const KINDS: &[Kind] = &[bronca_svm::KIND, bronca_rnn::KIND, bronca_encoder::KIND];
 
-/// Reads a model's folder. Its `labels` are those of its held-out posts.
+/// Reads a model's folder.
 pub fn open_trained(path: &Path) -> Result<Trained, ModelError> {
     let folder = ModelFolder::open(path)?;
     let damaged = |reason: &str| folder.manifest().damaged(reason);
@@ -29,8 +29,7 @@ pub fn open_trained(path: &Path) -> Result<Trained, ModelError> {
         let kind = kind.ok_or_else(|| damaged("it has a member of an unknown kind"))?;
         members.push((kind.open)(&folder, Owner::Member(index))?);
     }
-    let (labels, origin) = (calibration.labels().clone(), folder.origin().clone());
-    Ok(Trained { members, weights, calibration, labels, origin })
+    Ok(Trained { members, weights, calibration, origin: folder.origin().clone() })
 }
 
 /// A card that was asked for has to be there, even if no member would use it.

@@ -115,7 +115,7 @@ impl Model {
         texts: &[&str],
         observer: &dyn Observer,
     ) -> Result<Scores, ModelError> {
-        let mut scores = self.calibration.scores(&self.find_worst(texts, observer)?.margins);
+        let mut scores = self.calibration.scores(&self.post_margins(texts, observer)?);
         // What a classifier makes of nothing is an accident of its training.
         for post in (0..texts.len()).filter(|&post| is_blank(texts[post])) {
             for head in 0..self.task().width() {
@@ -125,6 +125,15 @@ impl Model {
             }
         }
         Ok(scores)
+    }
+
+    /// The margins behind [`score`](Self::score), for another calibration to be fitted on.
+    pub fn post_margins(
+        &self,
+        texts: &[&str],
+        observer: &dyn Observer,
+    ) -> Result<Margins, ModelError> {
+        Ok(self.find_worst(texts, observer)?.margins)
     }
 
     /// Of each text as a whole, as far as the members read in one pass.

@@ -42,7 +42,10 @@ impl StackSettings {
     pub fn stack(&self, parts: Vec<Trained>, origin: Origin) -> Result<Trained, PipelineError> {
         let calibrations = Vec::from_iter(parts.iter().map(|part| &part.calibration));
         let (part_weights, calibration) = bronca_calibration::stack(&calibrations, self.threshold)?;
-        let origin = Origin { task: calibration.task().clone(), ..origin };
+        let origin = match origin.learned {
+            Some(_) => origin,
+            None => origin.with_labels(calibration.labels()),
+        };
         let origin = self.record(origin, parts.iter().map(|part| &part.origin));
 
         let (mut members, mut weights) = (Vec::new(), Vec::new());
@@ -51,7 +54,6 @@ impl StackSettings {
             weights.extend(part.weights * part_weight);
         }
         let weights = Array2::from_shape_vec((members.len(), origin.task.width()), weights);
-        let (weights, labels) = (weights.expect("a row for each"), calibration.labels().clone());
-        Ok(Trained { members, weights, calibration, labels, origin })
+        Ok(Trained { members, weights: weights.expect("a row for each"), calibration, origin })
     }
 }

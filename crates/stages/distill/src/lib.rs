@@ -82,14 +82,15 @@ fn read_scores(path: &Path, texts: &mut Vec<String>, scored: &mut Labels) -> Res
     let remedy = || {
         let path = path.display();
         format!(
-            "{path} holds no scores of this corpus's labels: make it with score --out NAME.parquet"
+            "{path} holds no probabilities of this corpus's labels: make it with score --out NAME.parquet"
         )
     };
     for posts in PostReader::open(path, &ReadOptions::default(), LabelNeed::Ignored)? {
         let posts = posts?;
         let others = Table::from_batch(Default::default(), &posts.others);
-        scored
-            .append(&Scores::from_table(scored.task(), &others).with_context(remedy)?.to_labels());
+        scored.append(
+            &Scores::from_probabilities(scored.task(), &others).with_context(remedy)?.to_labels(),
+        );
         texts.extend(posts.texts.iter().flatten().map(str::to_owned));
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use bronca_artifact::{FolderLock, Labelled, RECIPE_FILE, Sealed, Split, write_file};
 use bronca_search::{LOG_FILE, Search};
-use bronca_stage::{Console, Corpus, Seed, Source, StageRecipe, protect_inputs};
+use bronca_stage::{Console, Corpus, Seed, Source, StageRecipe, TestRows, protect_inputs};
 use bronca_task::LabelledPosts;
 
 const STAGE: &str = "search";
@@ -37,7 +37,7 @@ pub fn run(Args { source, recipe, seed, out }: Args) -> Result<()> {
     let search = Search::new(recipe.sections())?.with_context(|| {
         format!("recipe {} has no search, or has it off: add a [search.space]", recipe.name())
     })?;
-    let corpus = Corpus::load_or_ingest(&source)?;
+    let corpus = Corpus::ingest(&source, &TestRows::default(), seed.value)?;
     let Labelled { rows, labels, groups } = &corpus.roles.labelled(Split::Train);
     let posts = LabelledPosts { texts: &corpus.texts_of(rows), labels, groups };
 

@@ -87,11 +87,6 @@ impl Corpus {
         Ok(Self { ids, texts, roles, header, is_sample })
     }
 
-    /// With no other test rows than those that the files mark.
-    pub fn load_or_ingest(source: &Source) -> Result<Self> {
-        Self::ingest(source, &TestRows::default(), 0)
-    }
-
     pub fn load(artifact: &Artifact) -> Result<Self, ArtifactError> {
         let (header, origin) = (CorpusHeader::of(artifact), artifact.origin());
         artifact.decode(|table| {

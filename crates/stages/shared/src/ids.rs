@@ -36,6 +36,9 @@ impl IdCensus {
         taken.par_sort_unstable();
         let repeats = taken.windows(2).filter(|pair| pair[0] == pair[1]);
         let changed = repeats.clone().count();
+        if changed == 0 {
+            return UniqueIds::default();
+        }
         let mut keepers: HashMap<_, _> = repeats.map(|pair| (pair[0], None)).collect();
         self.claims.sort_by_key(|(_, claim)| Reverse(*claim));
         for row in self.claims.into_iter().flat_map(|(rows, _)| rows) {

@@ -70,7 +70,8 @@ impl Source {
         let header = CorpusHeader { inputs: inputs.collect() };
         readers.into_iter().try_for_each(finish_reading)?;
 
-        let (mut groups, ids) = rayon::join(|| all.grouper.finish(), || all.ids.finish());
+        // One after the other, so that the hashes of ids are gone when grouping needs most memory.
+        let (ids, mut groups) = (all.ids.finish(), all.grouper.finish());
         all.group_keys.into_iter().for_each(|keys| join_groups(&mut groups, keys));
         if ids.changed > 0 {
             note(format!(

@@ -25,7 +25,7 @@ pub struct Source {
     pub sample: bool,
 
     /// Each value of the label column is a class, and every post belongs to one
-    #[arg(long, conflicts_with_all = ["positive", "soft_labels"])]
+    #[arg(long, conflicts_with_all = ["positive", "soft_labels", "ready_labels"])]
     classes: bool,
 
     /// Rows that share this column's value, such as an author, stay on one side of every fold
@@ -145,7 +145,8 @@ impl Source {
         let mut shared = ReadOptions { is_one_of_several: files.len() > 1, ..self.options.clone() };
         let stored = self.stored_task(&files[..own_files])?;
         let classes = self.classes || stored.is_classes();
-        if !classes && stored.width() > 1 {
+        shared.ready_labels |= stored == Task::ready();
+        if !classes && !shared.ready_labels && stored.width() > 1 {
             shared.label_column = Some(stored.heads().join(","));
         }
         ensure!(!classes || tests.test_positive.is_empty(), "classes take no --test-positive");

@@ -22,7 +22,10 @@ pub struct ModelOut {
 
 impl ModelOut {
     /// Call this before training, so that a bad output is refused before the work is done.
-    pub fn claim<P: AsRef<Path>>(&self, inputs: impl IntoIterator<Item = P>) -> Result<ModelWriter> {
+    pub fn claim<P: AsRef<Path>>(
+        &self,
+        inputs: impl IntoIterator<Item = P>,
+    ) -> Result<ModelWriter> {
         protect_inputs(&self.path, inputs)?;
         Ok(ModelWriter::create(&self.path)?)
     }
