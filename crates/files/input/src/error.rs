@@ -111,6 +111,11 @@ pub enum Problem {
     StrayFraction { place: Place, value: String, counts: String },
     #[error("{place}: {value:?} is none of the model's classes ({classes}). Mend it")]
     UnknownClass { place: Place, value: String, classes: String },
+    #[error(
+        "the class {class:?} has {rows} row(s) beside two large classes, and needs at least \
+         {minimum}. If it is a slip, mend it; if not, add rows of that class"
+    )]
+    StrayClass { class: String, rows: u64, minimum: u64 },
     #[error("has too many values to be classes: {counts}. Choose another with --label-column")]
     ManyClasses { counts: String },
     #[error("{0}")]

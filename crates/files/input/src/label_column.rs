@@ -7,7 +7,7 @@ use arrow_array::{RecordBatch, StringArray};
 use crate::columns::strings;
 use crate::error::{Place, Problem, excerpt};
 use crate::label_file::LabelFile;
-use crate::labels::{LabelParser, Meaning, are_slips};
+use crate::labels::{LabelParser, Meaning, most_slips};
 use crate::rows::{Position, RawRows};
 
 /// How the page's download marks a label that nobody has checked.
@@ -76,7 +76,8 @@ impl LabelColumn {
 
     /// Once all is read, tells a few stray fractions from soft labels.
     pub fn slip(&self) -> Option<Problem> {
-        let (place, value) = self.first_soft.clone().filter(|_| are_slips(self.soft, self.hard))?;
+        let are_few = self.soft <= most_slips(self.hard) && self.hard >= 4 * self.soft;
+        let (place, value) = self.first_soft.clone().filter(|_| are_few)?;
         Some(Problem::StrayFraction { place, value, counts: self.parser.counts() })
     }
 

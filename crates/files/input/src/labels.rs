@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use arrow_array::StringArray;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Place, Problem, excerpt};
 use crate::names::fold;
@@ -218,10 +219,9 @@ pub fn require_positives(parsers: &[&LabelParser]) -> Result<(), (usize, Problem
     }
 }
 
-/// Whether so few labels between 0 and 1, among so many that are 0 or 1, are likely to be slips.
-pub fn are_slips(soft: u64, hard: u64) -> bool {
-    let most = (2 + hard / 1000).min(10);
-    (1..=most).contains(&soft) && hard >= 4 * soft
+/// Up to this many odd values among so many rows of two labels are likelier slips than meant.
+pub fn most_slips(rows: u64) -> u64 {
+    (2 + rows / 1000).min(10)
 }
 
 /// Of a value in its [`canonical`] form.
@@ -253,8 +253,9 @@ fn canonical(value: &str) -> String {
 
 /// What the spellings of one class share. Accents and signs may be all that tells two apart.
 pub fn class_key(value: &str) -> String {
-    as_number(value)
-        .unwrap_or_else(|| Vec::from_iter(value.to_lowercase().split_whitespace()).join(" "))
+    let value = value.nfkc().collect::<String>().to_lowercase();
+    let words = Vec::from_iter(value.split_whitespace()).join(" ");
+    as_number(&words).unwrap_or_else(|| words.trim_end_matches('.').to_owned())
 }
 
 /// Whether a cell is empty, or some program's way to write that.

@@ -7,7 +7,7 @@ use bronca_task::{Labels, Task};
 
 use crate::error::{InputError, Problem};
 use crate::label_column::LabelColumn;
-use crate::labels::{Meaning, class_key, require_positives};
+use crate::labels::{Meaning, class_key, most_slips, require_positives};
 use crate::names;
 use crate::options::{LabelNeed, ReadOptions};
 use crate::reader::{OpenTable, PostReader};
@@ -110,5 +110,18 @@ pub fn classes_found(readers: &[PostReader]) -> Result<Labels, InputError> {
             labels.push_class(class.and_then(|class| heads[usize::from(class)]));
         }
     }
-    Ok(labels)
+    stray_class(&labels)
+        .map_or(Ok(labels), |problem| Err(InputError::new(&readers[0].name, problem)))
+}
+
+/// A slip in a column of two labels must not become a third class.
+fn stray_class(labels: &Labels) -> Option<Problem> {
+    const ROWS_PER_SLIP: u64 = 20;
+    let rows = labels.counts(0..labels.len()).into_iter().map(|[_, rows]| u64::from(rows));
+    let mut classes = Vec::from_iter(rows.zip(labels.task().heads()));
+    classes.sort_by_key(|&(rows, _)| Reverse(rows));
+    let [(first, _), (second, _), (rows, class), ..] = classes[..] else { return None };
+    let most = most_slips(first + second);
+    let is_slip = rows <= most && first + second >= ROWS_PER_SLIP * rows;
+    is_slip.then(|| Problem::StrayClass { class: class.clone(), rows, minimum: most + 1 })
 }
