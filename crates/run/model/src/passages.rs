@@ -2,7 +2,7 @@
 //!
 //! Among all the runs of a calm post's words, some read as an attack: `no eres un idiota` holds
 //! one. So the less a passage looks like something said by itself, the larger its handicap, which
-//! is taken from its log-odds. The figures were chosen with bench/long_posts.py.
+//! is taken from its log-odds. bench/long_posts.py measures what the figures here achieve.
 
 use std::ops::Range;
 
@@ -38,7 +38,7 @@ pub struct Passage {
 /// How far above a stretch of so many words one of its passages may be expected to score, in
 /// log-odds, if it leaves out this share of them.
 pub fn reach(words: usize, left_out: f64) -> f64 {
-    1.6 * words as f64 / STRETCH as f64 + 1.25 * left_out - 0.65
+    2.0 * words as f64 / STRETCH as f64 + 1.25 * left_out - 0.65
 }
 
 /// A place before a word, or after the last, where a passage may start or end.

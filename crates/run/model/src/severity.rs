@@ -8,6 +8,11 @@ use std::ops::Range;
 use bronca_calibration::{Calibration, Curve};
 use ndarray::{ArrayView1, ArrayViewMut1};
 
+use crate::passages::Passage;
+
+/// A class describes a post as a whole, so a passage has to be the surer to overrule it.
+const CLASS_HANDICAP: f64 = 1.0;
+
 pub const SMALL_TALK: [&str; 3] = [
     "Buenos días, que tengan una bonita semana",
     "Mañana abre la biblioteca a las nueve",
@@ -54,6 +59,10 @@ impl Severity {
             self.scales[head].slope * f64::from(margins[head]) + self.scales[head].intercept
         };
         heads.filter(|&head| Some(head) != self.calm_class).map(excess).fold(f64::MIN, f64::max)
+    }
+
+    pub fn handicap(&self, passage: &Passage) -> f64 {
+        passage.handicap + self.calm_class.map_or(0.0, |_| CLASS_HANDICAP)
     }
 
     /// Gives these heads a passage's margins, moved towards calm by its handicap.

@@ -17,6 +17,8 @@ use crate::{Model, ModelError};
 
 /// Few words have more bytes, their space included.
 const WORD_BYTES: usize = 10;
+/// The share of a short post that its worst passage seldom leaves out more of.
+const MOST_LEFT_OUT: f64 = 0.8;
 /// The posts that are laid out, and the stretches that are scored, at once.
 const BATCH: usize = 1024;
 
@@ -92,7 +94,8 @@ impl Model {
         let is_read = self.coverage(text) != Coverage::Start;
         let spaces = text.bytes().filter(|&byte| byte <= b' ').count();
         let about_words = (spaces + 2).max(text.len() / WORD_BYTES);
-        let is_hopeless = about_words <= STRETCH && excess + reach(about_words, 1.0) <= 0.0;
+        let is_hopeless =
+            about_words <= STRETCH && excess + reach(about_words, MOST_LEFT_OUT) <= 0.0;
         if is_read && (is_hopeless || self.keeps_whole(text)) {
             return None;
         }
@@ -170,7 +173,7 @@ impl Model {
             for (heads, worst) in self.severity.concerns().zip(&mut worst[stretches[at].0]) {
                 let excess = self.severity.excess(heads, margins);
                 highest[at] = highest[at].max(excess);
-                let excess = excess - passage.handicap;
+                let excess = excess - self.severity.handicap(passage);
                 // Ties go by place, since the order of scoring depends on the batch.
                 let is_worse = |known: &ScoredPassage| {
                     let place = |it: &Passage| (it.bytes.start, it.bytes.end);
@@ -192,7 +195,8 @@ impl Model {
             let whole = found.margins.row_mut(post);
             let is_worse = excess > self.severity.excess(heads.clone(), whole.view());
             if is_worse {
-                self.severity.assign(heads.clone(), whole, margins[..].into(), passage.handicap);
+                let handicap = self.severity.handicap(&passage);
+                self.severity.assign(heads.clone(), whole, margins[..].into(), handicap);
             }
             // No single word tells in the score of a very long text.
             if is_worse || suspect.layout.words() > LONGEST_SENTENCE {
