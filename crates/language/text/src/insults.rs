@@ -15,7 +15,7 @@ pub struct Insults {
 
 impl Insults {
     pub fn built_in() -> Self {
-        Self::new(lists::owned(include_str!("../data/insults.tsv")).collect())
+        Self::new(lists::INSULTS.rows(false).collect())
     }
 
     pub(crate) fn new(listed: Vec<(String, String)>) -> Self {

@@ -10,6 +10,7 @@ mod characters;
 mod composed;
 mod disguises;
 mod document;
+mod excuses;
 mod inflection;
 mod insults;
 pub mod lists;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::characters::is_microtc_punctuation;
 use crate::composed::{self, compose};
 use crate::disguises::{self, Dictionary, Indexes};
+use crate::excuses::Senses;
 use crate::roles::Roles;
 use crate::scanner::{self, Kind, scan};
 use crate::writer::{Origin, Writer};
@@ -22,6 +23,7 @@ pub struct Normalizer {
     pub(crate) stop_words: HashSet<String>,
     pub(crate) insults: Insults,
     pub(crate) roles: Roles,
+    pub(crate) senses: Senses,
     pub(crate) analyser: Option<Analyser>,
     pub(crate) indexes: Indexes,
 }
@@ -30,13 +32,20 @@ impl Normalizer {
     /// A normaliser with the built-in lists.
     pub fn new(settings: Settings) -> Result<Self, SettingsError> {
         settings.check()?;
-        let slang = lists::slang().filter(|_| settings.expand_slang);
+        let wider = settings.wider_lists;
+        let slang = lists::SLANG.rows(wider).filter(|_| settings.expand_slang);
         let stop_words = lists::stop_words().iter().filter(|_| settings.drop_stop_words);
-        let insults = settings.needs_insults().then(Insults::built_in).unwrap_or_default();
+        let insults = lists::INSULTS.rows(wider).filter(|_| settings.needs_insults());
+        let insults = Insults::new(insults.collect());
         Ok(Self {
             slang: slang.collect(),
             stop_words: stop_words.map(|word| spell(&settings, word)).collect(),
-            roles: if settings.tag_roles { Roles::built_in(&insults) } else { Roles::default() },
+            roles: if settings.tag_roles {
+                Roles::built_in(&insults, wider)
+            } else {
+                Roles::default()
+            },
+            senses: Senses(lists::senses().filter(|_| settings.excuse_insults).collect()),
             insults,
             analyser: settings.needs_analyser().then(Analyser::built_in),
             indexes: Indexes::default(),
@@ -90,13 +99,10 @@ impl Normalizer {
         text: Cow<'t, str>,
         trail: Option<&mut Vec<Vec<Range<usize>>>>,
     ) -> Cow<'t, str> {
-        match &self.analyser {
-            Some(analyser) if self.settings.undo_disguises => {
-                let Self { insults, slang, indexes, .. } = self;
-                disguises::undo(text, Dictionary { analyser, insults, slang, indexes }, trail)
-            }
-            _ => text,
-        }
+        let Self { settings, analyser: Some(analyser), insults, slang, indexes, .. } = self else {
+            return text;
+        };
+        disguises::undo(text, settings, Dictionary { analyser, insults, slang, indexes }, trail)
     }
 
     fn write(&self, text: &str, document: &mut Document, mut alignment: Option<&mut Alignment>) {
@@ -124,9 +130,12 @@ impl Normalizer {
         if self.settings.tokenizer == Tokenizer::Microtc {
             split_as_microtc(document);
         }
-        self.revise_words(document, alignment);
+        self.revise_words(document, alignment.as_deref_mut());
         if let Some(analyser) = self.analyser.as_ref().filter(|_| self.settings.tag_roles) {
             self.roles.tag(analyser, document);
+        }
+        if self.settings.excuse_insults {
+            self.senses.excuse(&self.insults, text, document, alignment);
         }
     }
 

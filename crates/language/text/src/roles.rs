@@ -23,8 +23,11 @@ pub(crate) struct Roles {
 }
 
 impl Roles {
-    pub fn built_in(insults: &Insults) -> Self {
-        Self::new(lists::owned(include_str!("../data/roles.tsv")).collect(), insults)
+    pub fn built_in(insults: &Insults, wider: bool) -> Self {
+        // The wider lists make insults of some emoji that are otherwise only angry.
+        let is_insult =
+            |word: &str| !word.starts_with(is_letter) && insults.lemma_of(word).is_some();
+        Self::new(lists::ROLES.rows(wider).filter(|(word, _)| !is_insult(word)).collect(), insults)
     }
 
     pub fn new(listed: Vec<(String, String)>, insults: &Insults) -> Self {

@@ -1,3 +1,5 @@
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
 /// The `[normalize]` section of a recipe. The defaults change nothing but mentions and URLs.
@@ -6,6 +8,15 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// Read `p3nd3j0`, `p.u.t.o`, `idiotaaaa` and look-alike letters as the words that they hide.
     pub undo_disguises: bool,
+    /// Read enclosed, mathematical and small-capital letters, and spelling with flags, as letters.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub plain_letters: bool,
+    /// Read `#EresUnPendejo` and `#eresunpendejo` as their words apart, with no `#`.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub split_hashtags: bool,
+    /// Know the insults of other countries, of English and of emoji, besides Mexico's.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub wider_lists: bool,
     /// Where tokens end, and what counts as punctuation.
     pub tokenizer: Tokenizer,
     /// What becomes of `@ana`, `@USUARIO` and `_usr`.
@@ -40,6 +51,9 @@ pub struct Settings {
     pub drop_stop_words: bool,
     /// Give each token a role, such as `insult` or `you`, for the families that read roles.
     pub tag_roles: bool,
+    /// Do not count an insult that is denied, is part of a name, or is an animal aimed at nobody.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub excuse_insults: bool,
     /// Score a post of up to this many characters only as a whole, and not by its worst passage.
     pub whole_up_to: usize,
 }
@@ -84,13 +98,15 @@ pub enum SettingsError {
         "normalize.min_token_length = {0} would drop every word; choose {LONGEST_MINIMUM} or less"
     )]
     MinTokenLength(usize),
+    #[error("normalize.excuse_insults reads the tokens' roles; set normalize.tag_roles = true")]
+    ExcusesNeedRoles,
 }
 
 const LONGEST_MINIMUM: usize = 20;
 
 impl Settings {
     pub(crate) fn needs_insults(&self) -> bool {
-        self.undo_disguises || self.tag_roles
+        self.undo_disguises || self.plain_letters || self.split_hashtags || self.tag_roles
     }
 
     pub(crate) fn needs_analyser(&self) -> bool {
@@ -100,6 +116,9 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<(), SettingsError> {
         if self.min_token_length > LONGEST_MINIMUM {
             return Err(SettingsError::MinTokenLength(self.min_token_length));
+        }
+        if self.excuse_insults && !self.tag_roles {
+            return Err(SettingsError::ExcusesNeedRoles);
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ const SLANG: &str = "slang";
 const STOP_WORDS: &str = "stop-words";
 const INSULTS: &str = "insults";
 const ROLES: &str = "roles";
+const SENSES: &str = "senses";
 const ANALYSER_PREFIX: &str = "analyser_";
 
 #[derive(Serialize, Deserialize)]
@@ -32,7 +33,9 @@ impl Stored for Normalizer {
         let stop_words = self.stop_words.iter().map(|word| (STOP_WORDS, word, None));
         let insults = self.insults.listed.iter().map(|(word, class)| (INSULTS, word, Some(class)));
         let roles = self.roles.listed.iter().map(|(word, role)| (ROLES, word, Some(role)));
-        let mut rows: Vec<_> = slang.chain(stop_words).chain(insults).chain(roles).collect();
+        let senses = self.senses.0.iter().map(|(word, class)| (SENSES, word, Some(class)));
+        let mut rows: Vec<_> =
+            slang.chain(stop_words).chain(insults).chain(roles).chain(senses).collect();
         rows.sort_unstable();
         let lists = Table::new()
             .with_column("list", rows.iter().map(|row| row.0.to_owned()))
@@ -59,9 +62,9 @@ impl Stored for Normalizer {
             true => Some(read_analyser(analyser, &batch.slice(listed, rest))?),
             false => None,
         };
-        let (slang, stop_words, insults, roles, indexes) = Default::default();
+        let (slang, stop_words, insults, roles, senses, indexes) = Default::default();
         let mut normalizer =
-            Normalizer { settings, slang, stop_words, insults, roles, analyser, indexes };
+            Normalizer { settings, slang, stop_words, insults, roles, senses, analyser, indexes };
         normalizer.read_lists(&Table::from_batch(Default::default(), &batch.slice(0, listed)))?;
         Ok(normalizer)
     }
@@ -79,6 +82,7 @@ impl Normalizer {
                 (STOP_WORDS, None) => drop(self.stop_words.insert(word)),
                 (INSULTS, Some(class)) => insults.push((word, class)),
                 (ROLES, Some(role)) => roles.push((word, role)),
+                (SENSES, Some(class)) => drop(self.senses.0.insert(word, class)),
                 _ => return Err(TableError::Invalid(format!("`{word}` fits no list as `{list}`"))),
             }
         }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use bronca_analyser::{Analyser, Sieve};
 use foldhash::HashMap;
 
+use super::recent::RecentAnswers;
 use crate::characters::fold;
 use crate::insults::Insults;
 
@@ -19,10 +20,12 @@ pub(crate) struct Dictionary<'a> {
     pub indexes: &'a Indexes,
 }
 
-/// For disguises with too many readings to look up one by one. Few posts have any, so each index
-/// is built when it is first needed.
+/// For disguises with too many readings to look up one by one. Few posts have any, so the large
+/// ones are built when first needed.
 #[derive(Default)]
 pub(crate) struct Indexes {
+    /// Passages overlap, so a long post asks for the same words many times.
+    known: RecentAnswers,
     sieve: OnceLock<Sieve>,
     /// By first byte and length.
     insults: OnceLock<HashMap<(u8, usize), Vec<String>>>,
@@ -34,13 +37,13 @@ impl<'a> Dictionary<'a> {
     }
 
     pub(super) fn knows(self, word: &str) -> bool {
-        if word.len() > LONGEST_WORD {
-            return false;
-        }
-        let folded = fold(word);
-        self.insults.lemma_of(&folded).is_some()
-            || self.slang.contains_key(folded.as_ref())
-            || self.analyser.knows(word)
+        let look_up = || {
+            let folded = fold(word);
+            self.insults.lemma_of(&folded).is_some()
+                || self.slang.contains_key(folded.as_ref())
+                || self.analyser.knows(word)
+        };
+        word.len() <= LONGEST_WORD && self.indexes.known.get_or(word, look_up)
     }
 
     pub(super) fn sieve(self) -> &'a Sieve {

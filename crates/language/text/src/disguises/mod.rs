@@ -2,9 +2,12 @@
 //!
 //! Each pass lists its edits, from which follow both the next text and the way back from it.
 
+mod alphabets;
 mod dictionary;
 mod glyphs;
+mod hashtags;
 mod leet;
+mod recent;
 mod separators;
 mod spaced;
 mod stretching;
@@ -12,6 +15,7 @@ mod stretching;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::Settings;
 use crate::characters::is_letter_or_digit;
 use crate::scanner::{Kind, scan};
 use dictionary::LONGEST_WORD;
@@ -20,19 +24,25 @@ pub(crate) use glyphs::is_invisible;
 
 /// Some bytes of a text, and what takes their place.
 type Edit = (Range<usize>, String);
+type Pass = fn(&str, Dictionary) -> Vec<Edit>;
 
 /// `trail` gets, for each pass that changes the text, the origin of each byte that the pass gives.
 pub(crate) fn undo<'t>(
     mut text: Cow<'t, str>,
+    settings: &Settings,
     dictionary: Dictionary,
     mut trail: Option<&mut Vec<Vec<Range<usize>>>>,
 ) -> Cow<'t, str> {
-    let passes: [fn(&str, Dictionary) -> Vec<Edit>; 3] = [
-        |text, _| glyphs::edits(text),
-        |text, dictionary| outside_addresses(text, separators::edits(text, dictionary)),
-        |text, dictionary| outside_addresses(text, respellings(text, dictionary)),
+    let passes: [(bool, Pass); 5] = [
+        (settings.plain_letters, alphabets::edits),
+        (settings.undo_disguises, |text, _| glyphs::edits(text)),
+        (settings.split_hashtags, hashtags::edits),
+        (settings.undo_disguises, |text, known| {
+            outside_addresses(text, separators::edits(text, known))
+        }),
+        (settings.undo_disguises, |text, known| outside_addresses(text, respellings(text, known))),
     ];
-    for pass in passes {
+    for (_, pass) in passes.into_iter().filter(|&(is_on, _)| is_on) {
         let edits = pass(&text, dictionary);
         if !edits.is_empty() {
             if let Some(trail) = &mut trail {
