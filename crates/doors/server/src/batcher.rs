@@ -68,10 +68,12 @@ impl<T: Send + 'static> Batcher<T> {
     }
 }
 
-/// Two batchers for one kind of work, so that short requests never wait for long ones.
+/// Batchers for one kind of work, so that no request waits for a much longer one.
 pub struct Lanes<T> {
     short: Batcher<T>,
     long: Batcher<T>,
+    /// For a post that is more than a batch. It has no parts for others to pass between.
+    huge: Batcher<T>,
     short_bytes: usize,
 }
 
@@ -81,13 +83,19 @@ impl<T: Send + 'static> Lanes<T> {
         batch_bytes: usize,
         work: impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E> + Clone + Send + 'static,
     ) -> Result<Self, ThreadPoolBuildError> {
-        let short = Batcher::start(batch_bytes, work.clone())?;
-        Ok(Self { short, long: Batcher::start(batch_bytes, work)?, short_bytes })
+        let lane = || Batcher::start(batch_bytes, work.clone());
+        Ok(Self { short: lane()?, long: lane()?, huge: lane()?, short_bytes })
     }
 
     pub async fn run(&self, texts: &[impl AsRef<str>]) -> Result<Vec<T>, BatchFailed> {
-        let bytes: usize = texts.iter().map(|text| text.as_ref().len() + POST_OVERHEAD).sum();
-        let lane = if bytes <= self.short_bytes { &self.short } else { &self.long };
+        let mut sizes = texts.iter().map(|text| text.as_ref().len() + POST_OVERHEAD);
+        let lane = if sizes.clone().sum::<usize>() <= self.short_bytes {
+            &self.short
+        } else if sizes.all(|bytes| bytes <= self.long.batch_bytes) {
+            &self.long
+        } else {
+            &self.huge
+        };
         lane.run(texts).await
     }
 }

@@ -46,23 +46,26 @@ async fn a_failed_batch_does_not_stop_the_next() {
 }
 
 #[tokio::test]
-async fn a_short_request_passes_a_long_one_that_holds_every_thread() {
+async fn a_request_passes_a_much_longer_one_that_holds_every_thread() {
     let everyone = Arc::new(Barrier::new(rayon::current_num_threads() + 1));
     let workers = Arc::clone(&everyone);
     let lanes = Lanes::start(100, 1000, move |texts, _| {
         let is_long = texts[0].len() > 100;
         // Once to say that they have begun, and once to be let go.
         rayon::broadcast(|_| (0..2).filter(|_| is_long).for_each(|_| _ = workers.wait()));
-        Ok::<_, String>(vec![is_long])
+        Ok::<_, String>(vec![is_long; texts.len()])
     })
     .unwrap();
 
-    let long_post = ["a".repeat(5000)];
-    let long = queue(lanes.run(&long_post));
-    everyone.wait();
-    assert_eq!(lanes.run(&["hola"]).await, Ok(vec![false]));
-    everyone.wait();
-    assert_eq!(long.await, Ok(vec![true]));
+    let [long, huge] = [200, 5000].map(|bytes| ["a".repeat(bytes)]);
+    for (slow, passing) in [(&long, vec!["hola"]), (&huge, vec!["hola"]), (&huge, vec!["hola"; 99])]
+    {
+        let slow = queue(lanes.run(slow));
+        everyone.wait();
+        assert_eq!(lanes.run(&passing).await, Ok(vec![false; passing.len()]));
+        everyone.wait();
+        assert_eq!(slow.await, Ok(vec![true]));
+    }
 }
 
 #[tokio::test]
