@@ -68,7 +68,8 @@ fn classes_share_the_least_calm_passage() {
     let task = Task::classes(["insult", "none", "threat"]).unwrap();
     let model = Keywords::new(&["idiota", "", "matar"]).model(&task);
     let post = among_calm(ATTACK, 5, " ");
-    assert!(probabilities(&model, &post)[0] < probabilities(&model, ATTACK)[0]);
+    let calm = |text| probabilities(&model, text)[1];
+    assert!(calm(&post) > calm(ATTACK), "a passage has a handicap");
     assert_eq!(verdicts(&model, &post), [true, false, false]);
     assert_eq!(verdicts(&model, &among_calm(CALM, 5, " ")), [false, true, false]);
     assert_eq!(probabilities(&model, " "), [0.0, 1.0, 0.0]);
