@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
-use std::{io, thread};
 
 use bronca_stage::note;
+use bronca_task::{Failure, Observer};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use tokio::sync::oneshot;
 
 /// What an empty post counts for, so that a batch's posts are bounded too.
@@ -26,21 +27,24 @@ struct Job<T> {
 pub struct Batcher<T> {
     jobs: mpsc::Sender<Job<T>>,
     batch_bytes: usize,
+    /// Its own, so that its batches never queue behind another batcher's.
+    _threads: ThreadPool,
 }
 
 impl<T: Send + 'static> Batcher<T> {
     /// `work` gives one result for each text. A batch takes no more jobs past `batch_bytes`.
     pub fn start<E: Display>(
         batch_bytes: usize,
-        mut work: impl FnMut(&[&str]) -> Result<Vec<T>, E> + Send + 'static,
-    ) -> io::Result<Self> {
+        mut work: impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E> + Send + 'static,
+    ) -> Result<Self, ThreadPoolBuildError> {
         let (jobs, waiting) = mpsc::channel();
-        thread::Builder::new().spawn(move || {
+        let threads = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
+        threads.spawn(move || {
             while let Some(batch) = next_batch(&waiting, batch_bytes) {
                 answer(batch, &mut work);
             }
-        })?;
-        Ok(Self { jobs, batch_bytes })
+        });
+        Ok(Self { jobs, batch_bytes, _threads: threads })
     }
 
     /// A large request queues a part at a time: small ones pass between its parts, and the rest is
@@ -64,6 +68,38 @@ impl<T: Send + 'static> Batcher<T> {
     }
 }
 
+/// Batchers for one kind of work, so that no request waits for a much longer one.
+pub struct Lanes<T> {
+    short: Batcher<T>,
+    long: Batcher<T>,
+    /// For a post that is more than a batch. It has no parts for others to pass between.
+    huge: Batcher<T>,
+    short_bytes: usize,
+}
+
+impl<T: Send + 'static> Lanes<T> {
+    pub fn start<E: Display>(
+        short_bytes: usize,
+        batch_bytes: usize,
+        work: impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E> + Clone + Send + 'static,
+    ) -> Result<Self, ThreadPoolBuildError> {
+        let lane = || Batcher::start(batch_bytes, work.clone());
+        Ok(Self { short: lane()?, long: lane()?, huge: lane()?, short_bytes })
+    }
+
+    pub async fn run(&self, texts: &[impl AsRef<str>]) -> Result<Vec<T>, BatchFailed> {
+        let mut sizes = texts.iter().map(|text| text.as_ref().len() + POST_OVERHEAD);
+        let lane = if sizes.clone().sum::<usize>() <= self.short_bytes {
+            &self.short
+        } else if sizes.all(|bytes| bytes <= self.long.batch_bytes) {
+            &self.long
+        } else {
+            &self.huge
+        };
+        lane.run(texts).await
+    }
+}
+
 fn next_batch<T>(waiting: &mpsc::Receiver<Job<T>>, batch_bytes: usize) -> Option<Vec<Job<T>>> {
     let is_awaited = |job: &Job<T>| !job.reply.is_closed();
     let first = waiting.iter().find(is_awaited)?;
@@ -78,11 +114,30 @@ fn next_batch<T>(waiting: &mpsc::Receiver<Job<T>>, batch_bytes: usize) -> Option
     Some(batch)
 }
 
+/// Stops a batch's work once all of its requests have timed out, or their clients have left.
+struct Awaited<'a, T>(&'a [Job<T>]);
+
+impl<T> Awaited<'_, T> {
+    fn is_abandoned(&self) -> bool {
+        self.0.iter().all(|job| job.reply.is_closed())
+    }
+}
+
+impl<T: Send> Observer for Awaited<'_, T> {
+    fn progress(&self, _: &str, _: u64, _: Option<u64>) -> Result<(), Failure> {
+        if self.is_abandoned() { Err("nobody waits for the answer".into()) } else { Ok(()) }
+    }
+}
+
 /// On a failure the jobs are dropped, which is how their requests hear of it.
-fn answer<T, E: Display>(batch: Vec<Job<T>>, work: &mut impl FnMut(&[&str]) -> Result<Vec<T>, E>) {
+fn answer<T: Send, E: Display>(
+    batch: Vec<Job<T>>,
+    work: &mut impl FnMut(&[&str], &dyn Observer) -> Result<Vec<T>, E>,
+) {
     let texts: Vec<&str> = batch.iter().flat_map(|job| &job.texts).map(String::as_str).collect();
-    let mut results = match catch_unwind(AssertUnwindSafe(|| work(&texts))) {
+    let mut results = match catch_unwind(AssertUnwindSafe(|| work(&texts, &Awaited(&batch)))) {
         Ok(Ok(results)) => results.into_iter(),
+        Ok(Err(_)) if Awaited(&batch).is_abandoned() => return,
         Ok(Err(error)) => return note(format!("error: {error}")),
         Err(_) => return,
     };

@@ -5,6 +5,7 @@
 mod corpus;
 mod error;
 mod metadata;
+mod migration;
 mod model_folder;
 mod pending;
 mod reader;
@@ -12,10 +13,12 @@ mod savepoint;
 mod vector_file;
 mod writer;
 
-pub use corpus::{CORPUS, COUNTS, FEATURES, Labelled, NORMALIZED, Roles, Split, WEIGHTS};
+pub use corpus::{
+    CORPUS, COUNTS, FEATURES, Labelled, NORMALIZED, Roles, Split, WEIGHTS, vocabulary_beside,
+};
 pub use error::ArtifactError;
-pub use metadata::{FORMAT_VERSION, Origin, checksum, checksum_file};
-pub use model_folder::{CARD_FILE, MemberKind, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
+pub use metadata::{FORMAT_VERSION, LabelCounts, Origin, checksum, checksum_file};
+pub use model_folder::{CARD_FILE, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
 pub use pending::{FolderLock, PendingFile, discard_unfinished_and_exit, write_file};
 pub use reader::Artifact;
 pub use savepoint::Savepoint;

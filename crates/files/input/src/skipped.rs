@@ -1,4 +1,6 @@
 //! The file in which `--skip-bad-rows` keeps what it skipped.
+//!
+//! Only its owner may read it: a pipe or a closed folder shows no permissions to copy.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -9,14 +11,14 @@ use bronca_artifact::PendingFile;
 
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::origin::Origin;
 use crate::rows::BadRow;
+use crate::supply::{Supply, is_same_file};
 
 /// How each of our lines starts.
 const OPENING: &[u8] = b"{\"skipped\":";
 
 #[derive(serde::Serialize)]
-struct Entry<'a> {
+struct SkippedEntry<'a> {
     skipped: String,
     file: &'a str,
     reason: &'a str,
@@ -32,21 +34,20 @@ pub struct SkippedRows {
 }
 
 impl SkippedRows {
-    pub fn new(origin: &Origin, options: &ReadOptions) -> Result<Self, Problem> {
-        let beside_input = || match origin.path().filter(|_| origin.can_reopen()) {
+    pub fn new(supply: &Supply, options: &ReadOptions) -> Result<Self, Problem> {
+        let beside_input = || match supply.path().filter(|_| supply.can_reopen()) {
             Some(input) => input.with_added_extension("skipped.jsonl"),
             None => PathBuf::from("skipped.jsonl"),
         };
         let path = options.skipped_file.clone().unwrap_or_else(beside_input);
-        let skipped = Self { path, count: 0, input: origin.name(), file: None };
-        if let Ok(existing) = skipped.path.canonicalize() {
-            let mut inputs = origin.path().into_iter().chain(options.labels.as_deref());
-            if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-                return Err(skipped.problem("that is an input"));
-            }
-            if !is_ours(&existing) {
-                return Err(skipped.problem("that would replace something other than skipped rows"));
-            }
+        let skipped = Self { path, count: 0, input: supply.name(), file: None };
+        let mut inputs =
+            [supply.path().unwrap_or(Path::new("-"))].into_iter().chain(options.labels.as_deref());
+        if inputs.any(|input| is_same_file(input, &skipped.path)) {
+            return Err(skipped.problem("that is an input"));
+        }
+        if skipped.path.exists() && !is_ours(&skipped.path) {
+            return Err(skipped.problem("that would replace something other than skipped rows"));
         }
         Ok(skipped)
     }
@@ -54,9 +55,11 @@ impl SkippedRows {
     pub fn add(&mut self, row: &BadRow) -> Result<(), Problem> {
         let mut file = match self.file.take() {
             Some(file) => file,
-            None => BufWriter::new(PendingFile::create(&self.path).map_err(|e| self.problem(e))?),
+            None => BufWriter::new(
+                PendingFile::create_private(&self.path).map_err(|e| self.problem(e))?,
+            ),
         };
-        let entry = Entry {
+        let entry = SkippedEntry {
             skipped: row.position.place.to_string(),
             file: &self.input,
             reason: &row.reason,

@@ -8,25 +8,25 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field, Fields, SchemaRef};
 use bronca_input::holds_json;
 
-use crate::cells::{Cells, in_utc};
+use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
-use crate::error::Failure;
-use crate::writer::Sink;
+use crate::error::Setback;
+use crate::writer::ScoreSink;
 
 type Out = BufWriter<Destination>;
 
 pub struct JsonLines(Out);
 
 impl JsonLines {
-    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn ScoreSink>, Setback> {
         Ok(Box::new(Self(BufWriter::with_capacity(256 << 10, destination))))
     }
 }
 
-impl Sink for JsonLines {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure> {
+impl ScoreSink for JsonLines {
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
-        let mut object = Shape::object(table.schema_ref().fields(), &columns)?;
+        let mut object = JsonShape::object(table.schema_ref().fields(), &columns)?;
         for row in 0..table.num_rows() {
             object.write(row, &mut self.0)?;
             self.0.write_all(b"\n")?;
@@ -34,22 +34,22 @@ impl Sink for JsonLines {
         Ok(())
     }
 
-    fn close(self: Box<Self>) -> Result<Destination, Failure> {
+    fn close(self: Box<Self>) -> Result<Destination, Setback> {
         Ok(self.0.into_inner().map_err(io::IntoInnerError::into_error)?)
     }
 }
 
 struct Column<'a> {
     nulls: Option<NullBuffer>,
-    shape: Shape<'a>,
+    shape: JsonShape<'a>,
 }
 
-enum Shape<'a> {
-    Quoted(Cells<'a>),
+enum JsonShape<'a> {
+    Quoted(ColumnText<'a>),
     /// Numbers and booleans.
-    Bare(Cells<'a>),
+    Bare(ColumnText<'a>),
     /// Text that is JSON already.
-    Json(Cells<'a>),
+    Json(ColumnText<'a>),
     List {
         offsets: Vec<usize>,
         items: Box<Column<'a>>,
@@ -59,26 +59,26 @@ enum Shape<'a> {
 }
 
 impl<'a> Column<'a> {
-    fn new(field: &Field, values: &'a ArrayRef) -> Result<Self, Failure> {
+    fn new(field: &Field, values: &'a ArrayRef) -> Result<Self, Setback> {
         let shape = match values.data_type() {
-            _ if holds_json(field) => Shape::Json(Cells::new(values)?),
+            _ if holds_json(field) => JsonShape::Json(ColumnText::new(values)?),
             DataType::List(item) => {
                 let list = values.as_list::<i32>();
-                Shape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
+                JsonShape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
             }
             DataType::LargeList(item) => {
                 let list = values.as_list::<i64>();
-                Shape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
+                JsonShape::list(list.offsets().iter().map(|at| *at as usize), item, list.values())?
             }
-            DataType::Struct(fields) => Shape::object(fields, values.as_struct().columns())?,
-            DataType::Boolean => Shape::Bare(Cells::new(values)?),
-            other if other.is_numeric() => Shape::Bare(Cells::new(values)?),
-            _ => Shape::Quoted(Cells::new(values)?),
+            DataType::Struct(fields) => JsonShape::object(fields, values.as_struct().columns())?,
+            DataType::Boolean => JsonShape::Bare(ColumnText::new(values)?),
+            other if other.is_numeric() => JsonShape::Bare(ColumnText::new(values)?),
+            _ => JsonShape::Quoted(ColumnText::new(values)?),
         };
         Ok(Self { nulls: values.logical_nulls(), shape })
     }
 
-    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Failure> {
+    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Setback> {
         match &self.nulls {
             Some(nulls) if nulls.is_null(row) => Ok(out.write_all(b"null")?),
             _ => self.shape.write(row, out),
@@ -86,8 +86,8 @@ impl<'a> Column<'a> {
     }
 }
 
-impl<'a> Shape<'a> {
-    fn object(fields: &Fields, columns: &'a [ArrayRef]) -> Result<Self, Failure> {
+impl<'a> JsonShape<'a> {
+    fn object(fields: &Fields, columns: &'a [ArrayRef]) -> Result<Self, Setback> {
         let mut members = Vec::new();
         for (field, column) in fields.iter().zip(columns) {
             let key = serde_json::Value::from(field.name().as_str());
@@ -100,11 +100,11 @@ impl<'a> Shape<'a> {
         offsets: impl Iterator<Item = usize>,
         item: &Field,
         items: &'a ArrayRef,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Setback> {
         Ok(Self::List { offsets: offsets.collect(), items: Box::new(Column::new(item, items)?) })
     }
 
-    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Failure> {
+    fn write(&mut self, row: usize, out: &mut Out) -> Result<(), Setback> {
         match self {
             Self::Quoted(cells) => {
                 serde_json::to_writer(out, cells.get(row)?).map_err(io::Error::from)?;

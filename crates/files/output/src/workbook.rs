@@ -6,10 +6,10 @@ use arrow_array::RecordBatch;
 use arrow_schema::{DataType, SchemaRef};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, XlsxError};
 
-use crate::cells::{Cells, in_utc};
+use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
-use crate::error::Failure;
-use crate::writer::Sink;
+use crate::error::Setback;
+use crate::writer::ScoreSink;
 
 /// `id` and `text`, which are text whatever they look like.
 const TEXT_COLUMNS: u16 = 2;
@@ -17,23 +17,26 @@ const WIDTHS: [u16; 4] = [21, 80, 13, 13];
 /// Excel shows and keeps this many.
 const EXACT_DIGITS: usize = 15;
 
-pub struct Workbook {
+pub struct WorkbookSink {
     book: rust_xlsxwriter::Workbook,
     destination: Destination,
     last_row: u32,
 }
 
-impl Workbook {
-    pub fn open(destination: Destination, schema: &SchemaRef) -> Result<Box<dyn Sink>, Failure> {
+impl WorkbookSink {
+    pub fn open(
+        destination: Destination,
+        schema: &SchemaRef,
+    ) -> Result<Box<dyn ScoreSink>, Setback> {
         let book = new_book(schema).map_err(|error| failure(error, 0))?;
         Ok(Box::new(Self { book, destination, last_row: 0 }))
     }
 }
 
-impl Sink for Workbook {
-    fn write(&mut self, table: &RecordBatch) -> Result<(), Failure> {
+impl ScoreSink for WorkbookSink {
+    fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
-        let mut cells = Cells::of_each(&columns)?;
+        let mut cells = ColumnText::of_each(&columns)?;
         let sheet = &mut self.book.worksheets_mut()[0];
         for index in 0..table.num_rows() {
             self.last_row += 1;
@@ -54,7 +57,7 @@ impl Sink for Workbook {
         Ok(())
     }
 
-    fn close(mut self: Box<Self>) -> Result<Destination, Failure> {
+    fn close(mut self: Box<Self>) -> Result<Destination, Setback> {
         let saved = self.book.save_to_writer(&mut self.destination);
         saved.map_err(|error| failure(error, self.last_row))?;
         Ok(self.destination)
@@ -86,15 +89,15 @@ fn number(text: &str, kind: &DataType) -> Option<f64> {
     (kind.is_floating() || (is_short && is_unchanged())).then_some(number)
 }
 
-fn failure(error: XlsxError, row: u32) -> Failure {
+fn failure(error: XlsxError, row: u32) -> Setback {
     match error {
-        XlsxError::IoError(error) => Failure::Io(error),
-        XlsxError::MaxStringLengthExceeded => Failure::DoesNotFit(format!(
+        XlsxError::IoError(error) => Setback::Io(error),
+        XlsxError::MaxStringLengthExceeded => Setback::DoesNotFit(format!(
             "post {row} has a cell longer than the 32,767 characters that Excel allows"
         )),
         XlsxError::RowColumnLimitError => {
-            Failure::DoesNotFit("Excel allows only 1,048,576 rows and 16,384 columns".to_owned())
+            Setback::DoesNotFit("Excel allows only 1,048,576 rows and 16,384 columns".to_owned())
         }
-        other => Failure::Io(io::Error::other(other)),
+        other => Setback::Io(io::Error::other(other)),
     }
 }

@@ -1,4 +1,8 @@
-use bronca_metrics::Confusion;
+use std::fmt;
+
+use bronca_compute::Heads;
+use bronca_metrics::Confusions;
+use bronca_task::{Labels, Margins};
 use serde::{Deserialize, Serialize};
 
 /// What the encoder of one fold reached.
@@ -9,20 +13,26 @@ pub struct FoldReport {
     /// Each epoch's mean over the training rows, with dropout, as the weights moved.
     pub losses: Vec<f64>,
     pub validation_loss: f64,
-    /// Of the aggressive class, calling a positive margin aggressive.
+    /// The heads' mean, before any calibration.
     pub validation_f1: f64,
 }
 
 impl FoldReport {
-    pub(crate) fn new(fold: usize, losses: Vec<f64>, margins: &[f32], labels: &[bool]) -> Self {
-        let predicted: Vec<_> = margins.iter().map(|&margin| margin > 0.0).collect();
-        let validation_loss = bronca_compute::logistic_loss(margins, labels);
-        let validation_f1 = Confusion::of(labels, &predicted).f1();
+    pub(crate) fn new(fold: usize, losses: Vec<f64>, margins: &Margins, labels: &Labels) -> Self {
+        let validation_loss = Heads::of(labels.task()).mean_loss(margins, labels);
+        let validation_f1 = Confusions::at_boundary(labels, margins).mean_f1();
         Self { fold, losses, validation_loss, validation_f1 }
     }
 }
 
+impl fmt::Display for FoldReport {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { fold, validation_loss: loss, validation_f1: f1, .. } = self;
+        write!(out, "fold {fold}: validation loss {loss:.4}, validation F1 {f1:.4}")
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Log {
+pub struct FoldLog {
     pub folds: Vec<FoldReport>,
 }

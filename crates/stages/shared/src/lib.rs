@@ -1,7 +1,16 @@
-//! What all of bronca's binaries share: flags, progress and exit codes.
+//! What all of bronca's binaries share: flags, reading a corpus, progress and exit codes.
+//!
+//! `make all` reruns every stage when this crate changes, so it imports no algorithm past ingest.
 
+mod console;
+mod corpus;
 mod flags;
-mod progress;
+mod ids;
+mod marks;
+mod reading;
+mod source;
+mod trainer;
+mod word_sources;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -11,14 +20,19 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use bronca_artifact::Savepoint;
-use bronca_table::Stored;
+use bronca_input::is_same_file;
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+pub use console::{Console, note};
+pub use corpus::{Corpus, CorpusHeader, InputFile, corpus_origin};
+pub use ids::UniqueIds;
+pub use reading::CorpusFacts;
 pub use flags::{Overrides, Seed, StageRecipe, recipe_help};
-pub use progress::{Progress, note};
+pub use source::{Source, TestRows, finish_reading, read_batches};
+pub use trainer::{ModelOut, SyntheticFile};
+pub use word_sources::WordSources;
 
 /// The system's allocator hands large blocks back at once, and each new one faults in page by page.
 #[global_allocator]
@@ -101,21 +115,20 @@ pub fn print(result: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{result}")?)
 }
 
-/// Where an interrupted run of this same work stopped.
-pub fn resume<T: Stored>(savepoint: &Savepoint) -> Option<T> {
-    savepoint.load().inspect(|_| note(format!("resuming from {}", savepoint.path::<T>().display())))
-}
-
-/// Refuses an output that is one of the inputs, holds one, or lies inside an input folder.
+/// Refuses an output that is one of the inputs under any name, holds one, or lies inside an input
+/// folder. The input `-` is whatever standard input is.
 pub fn protect_inputs<P: AsRef<Path>>(
     out: &Path,
     inputs: impl IntoIterator<Item = P>,
 ) -> Result<()> {
-    let Ok(real_out) = out.canonicalize() else { return Ok(()) };
+    // Writing to a terminal or a pipe destroys nothing, even if the input comes from there.
+    let stored = out.canonicalize().ok().filter(|real| real.is_file() || real.is_dir());
+    let Some(real_out) = stored else { return Ok(()) };
     for input in inputs {
         let input = input.as_ref();
+        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
         let overlaps = |real: &Path| real.starts_with(&real_out) || real_out.starts_with(real);
-        if input.canonicalize().is_ok_and(|real| overlaps(&real)) {
+        if is_same_file(input, out) || input.canonicalize().is_ok_and(|real| overlaps(&real)) {
             let (out, input) = (out.display(), input.display());
             bail!("writing {out} would destroy the input {input}: choose another --out");
         }

@@ -2,60 +2,47 @@
 //!
 //! Each pass lists its edits, from which follow both the next text and the way back from it.
 
+mod alphabets;
+mod dictionary;
 mod glyphs;
+mod hashtags;
 mod leet;
+mod recent;
 mod separators;
+mod spaced;
 mod stretching;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use bronca_analyser::Analyser;
-use foldhash::HashMap;
-
-use crate::characters::{fold, is_letter_or_digit};
-use crate::insults::Insults;
+use crate::Settings;
+use crate::characters::is_letter_or_digit;
 use crate::scanner::{Kind, scan};
-
-/// No list holds a word of more bytes, so a longer one is never looked up.
-const LONGEST_WORD: usize = 40;
-
-/// Tells a disguised word from a number, a code or an abbreviation.
-#[derive(Clone, Copy)]
-pub(crate) struct Dictionary<'a> {
-    pub analyser: &'a Analyser,
-    pub insults: &'a Insults,
-    pub slang: &'a HashMap<String, String>,
-}
-
-impl Dictionary<'_> {
-    fn is_offensive(&self, word: &str) -> bool {
-        word.len() <= LONGEST_WORD && self.insults.lemma_of(&fold(word)).is_some()
-    }
-
-    fn knows(&self, word: &str) -> bool {
-        word.len() <= LONGEST_WORD
-            && (self.is_offensive(word)
-                || self.slang.contains_key(fold(word).as_ref())
-                || self.analyser.knows(word))
-    }
-}
+use dictionary::LONGEST_WORD;
+pub(crate) use dictionary::{Dictionary, Indexes};
+pub(crate) use glyphs::is_invisible;
 
 /// Some bytes of a text, and what takes their place.
 type Edit = (Range<usize>, String);
+type Pass = fn(&str, Dictionary) -> Vec<Edit>;
 
 /// `trail` gets, for each pass that changes the text, the origin of each byte that the pass gives.
 pub(crate) fn undo<'t>(
     mut text: Cow<'t, str>,
+    settings: &Settings,
     dictionary: Dictionary,
     mut trail: Option<&mut Vec<Vec<Range<usize>>>>,
 ) -> Cow<'t, str> {
-    let passes: [fn(&str, Dictionary) -> Vec<Edit>; 3] = [
-        |text, _| glyphs::edits(text),
-        |text, dictionary| outside_addresses(text, separators::edits(text, dictionary)),
-        |text, dictionary| outside_addresses(text, respellings(text, dictionary)),
+    let passes: [(bool, Pass); 5] = [
+        (settings.plain_letters, alphabets::edits),
+        (settings.undo_disguises, |text, _| glyphs::edits(text)),
+        (settings.split_hashtags, hashtags::edits),
+        (settings.undo_disguises, |text, known| {
+            outside_addresses(text, separators::edits(text, known))
+        }),
+        (settings.undo_disguises, |text, known| outside_addresses(text, respellings(text, known))),
     ];
-    for pass in passes {
+    for (_, pass) in passes.into_iter().filter(|&(is_on, _)| is_on) {
         let edits = pass(&text, dictionary);
         if !edits.is_empty() {
             if let Some(trail) = &mut trail {

@@ -2,11 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bronca_task::Margins;
 use rayon::prelude::*;
 
 use super::TransformerShape;
 use super::mask::Mask;
+use super::outputs::margins;
 use super::pass::Pass;
+use super::shape::BlockPlaces;
 use crate::cpu::Cpu;
 use crate::cpu::pack::Format;
 use crate::cpu::parameter::Parameter;
@@ -31,13 +34,17 @@ impl TransformerScorer {
     /// `values` follow [`TransformerShape::tensors`].
     pub fn new(cpu: Cpu, shape: TransformerShape, values: &[Vec<f32>]) -> Self {
         let in_int8 = cpu.format(ROUNDED, Mode::Scoring) == Format::Int8;
+        let blocks = shape.places().blocks;
+        let projections = Vec::from_iter(blocks.iter().flat_map(BlockPlaces::projections));
         let tensors = shape.tensors().into_par_iter().enumerate().map(|(place, spec)| {
             let mut tensor = spec.filled(&values[place]);
-            if in_int8 && spec.role == Role::Weights {
+            let projection = projections.iter().find(|projection| projection.weights == place);
+            if in_int8 && let Some(scales) = projection.and_then(|it| it.input_scale) {
                 tensor.role = ROUNDED;
                 for row in tensor.values.chunks_mut(spec.columns) {
-                    let input_scale = &values[place + 2];
-                    row.iter_mut().zip(input_scale).for_each(|(weight, scale)| *weight /= scale);
+                    row.iter_mut()
+                        .zip(&values[scales])
+                        .for_each(|(weight, scale)| *weight /= scale);
                 }
             }
             Parameter::new(cpu, &tensor, Mode::Scoring)
@@ -46,7 +53,7 @@ impl TransformerScorer {
     }
 
     /// Each text is its tokens' word vectors: one at least, and no more than there are positions.
-    pub fn margins(&self, texts: &[Vec<&[f32]>]) -> Vec<f32> {
+    pub fn margins(&self, texts: &[Vec<&[f32]>]) -> Margins {
         let (mut tasks, mut first, mut tokens) = (Vec::new(), 0, 0);
         for (last, text) in texts.iter().enumerate() {
             tokens += text.len();
@@ -55,15 +62,16 @@ impl TransformerScorer {
                 (first, tokens) = (last + 1, 0);
             }
         }
-        rayon::scope(|_| tasks.into_par_iter().flat_map_iter(|texts| self.task(texts)).collect())
+        let outputs = tasks.into_par_iter().flat_map_iter(|texts| self.task(texts));
+        margins(self.shape.heads, &rayon::scope(|_| outputs.collect::<Vec<_>>()))
     }
 
     fn task(&self, texts: &[Vec<&[f32]>]) -> Vec<f32> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let pass = idle().pop();
         let mut pass = pass.unwrap_or_else(|| Pass::new(self.cpu, self.shape, Mode::Scoring));
-        let margins = pass.forward(&self.tensors, texts, Mask::default());
+        let outputs = pass.forward(&self.tensors, texts, Mask::default());
         idle().push(pass);
-        margins
+        outputs
     }
 }

@@ -17,8 +17,8 @@ pub use values::is_evident;
 
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::origin::{Origin, spool};
-use crate::rows::{Rows, RowsBuilder, Source};
+use crate::rows::{RawRows, RowSource, RowsBuilder};
+use crate::supply::{Supply, spool};
 use crate::text::Text;
 use object::{Fault, Object};
 use survey::Keys;
@@ -27,17 +27,17 @@ use values::Values;
 pub struct Json {
     values: Values,
     keys: Keys,
-    text_key: Option<String>,
-    cells: Cells,
+    options: ReadOptions,
+    cells: RowCells,
     rows: RowsBuilder,
 }
 
 impl Json {
-    pub fn open(origin: &Origin, text: Text, options: &ReadOptions) -> Result<Self, Problem> {
+    pub fn open(supply: &Supply, text: Text, options: &ReadOptions) -> Result<Self, Problem> {
         let encoding = options.encoding.as_deref();
-        let (keys, text) = if origin.can_reopen() {
+        let (keys, text) = if supply.can_reopen() {
             let keys = Keys::survey(Values::new(text), options)?;
-            (keys, Text::open(origin.open()?.stream, encoding)?)
+            (keys, Text::open(supply.open(options.unpack_limit)?.stream, encoding)?)
         } else {
             // The copy is decoded already, unless all that was seen of it is ASCII.
             let encoding = text.is_decoded().then_some("utf-8");
@@ -47,20 +47,20 @@ impl Json {
             copy.rewind()?;
             (keys, Text::open(Box::new(copy), encoding)?)
         };
-        let (rows, text_key) = (RowsBuilder::new(&keys.names()), options.text_column.clone());
-        Ok(Self { values: Values::new(text), keys, text_key, cells: Cells::default(), rows })
+        let (rows, options) = (RowsBuilder::new(&keys.names()), options.clone());
+        Ok(Self { values: Values::new(text), keys, options, cells: RowCells::default(), rows })
     }
 }
 
-impl Source for Json {
+impl RowSource for Json {
     fn describe(&self) -> String {
         self.values.describe()
     }
 
-    fn next_rows(&mut self) -> Result<Rows, Problem> {
+    fn next_rows(&mut self) -> Result<RawRows, Problem> {
         while !self.rows.is_full() {
             let Some((place, value)) = self.values.next()? else { break };
-            posts::each(value, self.text_key.as_deref(), &mut |post, raw| {
+            posts::each(value, &self.options, &mut |post, raw| {
                 match post.and_then(|post| self.cells.fill(&post, &self.keys)) {
                     Ok(()) => self.rows.push(place, self.cells.iter()),
                     Err(Fault::TooDeep) => return Err(Problem::DeepJson(place)),
@@ -70,35 +70,35 @@ impl Source for Json {
             })?;
         }
         let rows = self.rows.finish()?;
-        Ok(Rows { table: self.keys.typed(&rows.table)?, ..rows })
+        Ok(RawRows { table: self.keys.typed(&rows.table)?, ..rows })
     }
 }
 
 /// One row's cells in the order of the columns. Its buffers are reused.
 #[derive(Default)]
-struct Cells {
+struct RowCells {
     content: String,
-    slots: Vec<Slot>,
+    slots: Vec<CellSlot>,
 }
 
 #[derive(Clone, PartialEq)]
-enum Slot {
+enum CellSlot {
     Absent,
     Null,
     Filled(Range<usize>),
 }
 
-impl Cells {
+impl RowCells {
     fn fill(&mut self, post: &Object, keys: &Keys) -> Result<(), Fault> {
         self.content.clear();
         self.slots.clear();
-        self.slots.resize(keys.count(), Slot::Absent);
+        self.slots.resize(keys.count(), CellSlot::Absent);
         let mut has_text = !keys.has_text();
         for (position, (key, value)) in post.members().iter().enumerate() {
             let malformed = |fault: &str| Fault::Malformed(format!("its key {key:?} {fault}"));
             let column = keys.column(key, position);
             let column = column.ok_or_else(|| malformed("was added during the reading"))?;
-            if self.slots[column] != Slot::Absent {
+            if self.slots[column] != CellSlot::Absent {
                 return Err(malformed("comes twice"));
             }
             has_text |= keys.may_be_text(column);
@@ -110,8 +110,11 @@ impl Cells {
             } else {
                 value.write_text(&mut self.content)?;
             }
-            self.slots[column] =
-                if value.is_null() { Slot::Null } else { Slot::Filled(start..self.content.len()) };
+            self.slots[column] = if value.is_null() {
+                CellSlot::Null
+            } else {
+                CellSlot::Filled(start..self.content.len())
+            };
         }
         if !has_text {
             return Err(Fault::Malformed("it lacks the key that holds the other posts".to_owned()));
@@ -121,8 +124,8 @@ impl Cells {
 
     fn iter(&self) -> impl Iterator<Item = Option<&str>> {
         self.slots.iter().map(|slot| match slot {
-            Slot::Filled(span) => Some(&self.content[span.clone()]),
-            Slot::Absent | Slot::Null => None,
+            CellSlot::Filled(span) => Some(&self.content[span.clone()]),
+            CellSlot::Absent | CellSlot::Null => None,
         })
     }
 }
