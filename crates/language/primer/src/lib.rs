@@ -3,11 +3,10 @@
 //! A few thousand real posts show too few of the ways in which one rude word insults someone or
 //! nobody. The primer shows more. All of it is model-written and model-labelled.
 //!
-//! They teach only a label called `aggressive`. A task that has none gets no posts.
+//! They teach only labels with the names of the ready models' five. A task with none gets no posts.
 
 use bronca_fairness::{Kind, counterexamples};
-use bronca_task::{AGGRESSIVE, Labels, Task};
-use bronca_text::lists;
+use bronca_task::{Labels, Task};
 
 const FILES: [&str; 3] = [
     include_str!("../../../../data/primer/swearing.tsv"),
@@ -35,29 +34,39 @@ impl ExtraPosts {
 
     /// Posts in which the same rude words insult someone or nobody.
     pub fn primer(task: &Task) -> Self {
-        let rows = FILES.into_iter().flat_map(lists::pairs);
-        Self::on_aggression(task, rows.map(|(label, text)| (text.to_owned(), label == "1", 1.0)))
+        let lines = FILES.into_iter().flat_map(|file| file.lines().skip(1));
+        let rows = lines.map(|line| {
+            let (labels, text) = line.rsplit_once('\t').expect("a post follows its labels");
+            (text.to_owned(), labels.split('\t').map(|label| label == "1").collect(), 1.0)
+        });
+        Self::for_task(task, rows)
     }
 
-    /// Sentences in which naming a group of people says nothing about the label.
+    /// Sentences in which naming a group of people says nothing about whether they are aggressive.
     pub fn about_groups(task: &Task) -> Self {
         let rows = counterexamples().into_iter().map(|sentence| {
             let weight = if sentence.kind == Kind::Attack { ATTACK_WEIGHT } else { 1.0 };
             let is_aggressive = sentence.is_aggressive();
-            (sentence.text, is_aggressive, weight)
+            let labels = vec![is_aggressive, sentence.kind == Kind::Attack];
+            (sentence.text, labels, weight)
         });
-        Self::on_aggression(task, rows)
+        Self::for_task(task, rows)
     }
 
-    fn on_aggression(task: &Task, rows: impl Iterator<Item = (String, bool, f64)>) -> Self {
+    /// Each row gives the first few of the ready models' labels, in their order.
+    fn for_task(task: &Task, rows: impl Iterator<Item = (String, Vec<bool>, f64)>) -> Self {
+        let heads = Vec::from_iter(Task::ready().heads().iter().map(|it| task.label_meaning(it)));
         let mut posts = Self::none(task);
-        let Some(head) = task.label_meaning(AGGRESSIVE) else { return posts };
-        let mut labels = vec![None; task.width()];
-        for (text, is_aggressive, weight) in rows {
-            labels[head] = Some(f32::from(is_aggressive));
-            posts.labels.push(&labels);
-            posts.texts.push(text);
-            posts.weights.push(weight);
+        for (text, known, weight) in rows {
+            let mut labels = vec![None; task.width()];
+            for (head, holds) in heads.iter().zip(known) {
+                head.iter().for_each(|&head| labels[head] = Some(f32::from(holds)));
+            }
+            if labels.iter().any(Option::is_some) {
+                posts.labels.push(&labels);
+                posts.texts.push(text);
+                posts.weights.push(weight);
+            }
         }
         posts
     }

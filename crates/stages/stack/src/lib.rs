@@ -36,9 +36,12 @@ pub fn run(Args { models, recipe, out }: Args) -> Result<()> {
         Origin { stage: "stack".into(), settings: Default::default(), ..first.clone() };
     for (part, path) in parts.iter().zip(&models) {
         let own = &part.origin.inputs;
+        // The corpus that counts is the one of the held-out rows.
+        let is_recalibrated = own.contains_key("calibration");
+        let kinds: &[&str] = if is_recalibrated { &["calibration"] } else { &[CORPUS, "posts"] };
         ensure!(
-            [CORPUS, "posts"].iter().all(|&kind| own.get(kind) == first.inputs.get(kind)),
-            "{} was not trained on the corpus of {}: train it again",
+            kinds.iter().all(|&kind| own.get(kind) == first.inputs.get(kind)),
+            "{} was not trained or calibrated on the corpus of {}: train it again",
             path.display(),
             models[0].display()
         );
