@@ -20,7 +20,7 @@ RECIPE = ROOT / "recipes" / "unam-2019.toml"
 # microTC takes many seconds a trial, so there are few of them and one round.
 TRIALS = 4
 GROWTH_TRIALS = 16
-# The emoji lists differ, and so does the end of a mention: see docs/search.md.
+# The emoji lists differ, and so does the end of a mention: see docs/papers.md.
 SCORE_TOLERANCE = 0.015
 
 AS_MICROTC = {

@@ -1,4 +1,4 @@
-//! Imports run one way, as docs/architecture.md describes.
+//! Imports run one way, as docs/contributing.md describes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

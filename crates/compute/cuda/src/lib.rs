@@ -1,7 +1,7 @@
 //! The CUDA back end of the neural core: it launches the kernels in kernels/.
 //!
 //! The driver and NVRTC are loaded at run time, so the build needs no toolkit and the binary runs
-//! without a card. docs/gpu.md says what has and has not been checked.
+//! without a card. docs/contributing.md says what has and has not been checked.
 #![allow(unsafe_code)]
 
 mod batch;

@@ -1,6 +1,6 @@
 //! Parquet files that carry their version, settings and checksums.
 //!
-//! This crate knows tables and folders, and no algorithm. docs/artifacts.md gives the format.
+//! This crate knows tables and folders, and no algorithm. docs/stages.md gives the format.
 
 mod corpus;
 mod error;
