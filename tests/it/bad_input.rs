@@ -57,7 +57,8 @@ fn a_loss_that_stops_being_finite_names_the_step_and_leaves_no_model() {
     let scratch = Scratch::new();
     // Clipping and batch norm keep the loss finite at any rate, unless the vectors are huge too.
     scratch.write("huge.vec", "3 2\nuser 1e6 1e6\npinche -1e6 1e6\nhacer 1e6 -1e6\n");
-    let cnn = format!("--recipe galileo-2020-cnn {TINY_RNN} --set train-rnn.learning_rate=1e6");
+    let too_fast = TINY_RNN.replace("learning_rate=0.01", "learning_rate=1e6");
+    let cnn = format!("--recipe galileo-2020-cnn {too_fast}");
     let train = format!("bronca train posts.jsonl {cnn} --vectors huge.vec --out model");
     scratch.refuses(&train, &["step"]);
     assert_eq!(Vec::from_iter(scratch.listing("").into_keys()), ["huge.vec", "posts.jsonl"]);
@@ -107,7 +108,7 @@ fn every_cut_edited_swapped_or_linked_file_of_a_model_is_refused_by_name() {
         let scratch = Scratch::with_model(recipe);
         scratch.write_posts("other.jsonl", &sample(150));
         scratch.run(&format!(
-            "bronca train other.jsonl {recipe} --set normalize.numbers=group --out other"
+            "bronca train other.jsonl {recipe} --set normalize.numbers=group --force --out other"
         ));
         // These are for people, and scoring does not open them.
         let is_read =

@@ -11,7 +11,7 @@ fn a_saved_stack_needs_no_encoder_folder_and_scores_as_it_did_in_evaluate() {
     scratch.run(&format!("cp -r '{}' bert", fixture.display()));
     let recipe = format!("{} --set train-encoder.model=bert", best());
     scratch.write_posts("test.jsonl", &sample(240)[200..]);
-    scratch.run(&format!("bronca train posts.jsonl {recipe} --out model"));
+    scratch.run(&format!("bronca train posts.jsonl {recipe} --force --out model"));
     scratch.run(&format!("bronca evaluate posts.jsonl {recipe} --test test.jsonl --out out"));
     scratch.run("rm -r bert");
 
@@ -26,8 +26,8 @@ fn members_must_be_cross_validated_on_one_corpus() {
     let scratch = Scratch::with_model(SVM);
     scratch.write("two.toml", "[stack]\nmembers = ['ngram-svm', 'other']\n");
     scratch.write_posts("other.jsonl", &sample(150));
-    scratch.run(&format!("bronca train posts.jsonl {} --out rnn", rnn()));
-    scratch.run(&format!("bronca train other.jsonl {} --out stranger", encoder()));
+    scratch.run(&format!("bronca train posts.jsonl {} --force --out rnn", rnn()));
+    scratch.run(&format!("bronca train other.jsonl {} --force --out stranger", encoder()));
     let stack = |models| format!("stack {models} --recipe two.toml --out stacked");
     scratch.refuses(&stack("model"), &["one model for each"]);
     scratch.refuses(&stack("model rnn"), &["member 2", "calibration_folds"]);

@@ -14,6 +14,11 @@ fn start(scratch: &Scratch, line: &str, awaited: &str) -> Child {
     child
 }
 
+fn training_for(epochs: usize) -> String {
+    let recipe = rnn().replace("train-rnn.epochs=2", &format!("train-rnn.epochs={epochs}"));
+    format!("bronca train posts.jsonl {recipe} --force")
+}
+
 /// Starts a training that has claimed `model`, and then waits for its unlabelled posts for ever.
 fn start_stuck_training(scratch: &Scratch) -> Child {
     start(
@@ -27,7 +32,7 @@ fn start_stuck_training(scratch: &Scratch) -> Child {
 fn a_killed_training_keeps_the_old_model_and_resumes_to_the_same_bytes() {
     let scratch = Scratch::with_model(SVM);
     let old = scratch.listing("model");
-    let train = format!("bronca train posts.jsonl {} --set train-rnn.epochs=60", rnn());
+    let train = training_for(60);
 
     let mut run = start(&scratch, &format!("{train} --out model"), "epoch 2:");
     run.kill().unwrap();
@@ -47,11 +52,11 @@ fn a_killed_training_keeps_the_old_model_and_resumes_to_the_same_bytes() {
 #[test]
 fn a_checkpoint_of_other_settings_is_not_resumed() {
     let scratch = Scratch::new();
-    let train = format!("bronca train posts.jsonl {} --out model", rnn());
-    let mut run = start(&scratch, &format!("{train} --set train-rnn.epochs=500"), "epoch 1:");
+    let train = |epochs| format!("{} --out model", training_for(epochs));
+    let mut run = start(&scratch, &train(500), "epoch 1:");
     run.kill().unwrap();
     run.wait().unwrap();
-    assert!(scratch.output(&train).1.contains("epoch 1:"));
+    assert!(scratch.output(&train(2)).1.contains("epoch 1:"));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn a_change_of_settings_inputs_or_outputs() {
     for (option, expected) in [
         ("--set train-svm.c=0.123", then_summarize(&[&SVM[2..]])),
         ("--set featurize.weighting=tf", then_summarize(&[&SVM[1..]])),
-        ("--set train-rnn.epochs=1", then_summarize(&[&RNN[3..]])),
+        ("--set train-rnn.dropout=0.123", then_summarize(&[&RNN[3..]])),
         ("--set balance.neighbours=2", then_summarize(&[&RNN[2..]])),
         ("--unlabelled more.txt", then_summarize(&[&RNN[1..]])),
         ("--set normalize.lowercase=false", then_summarize(&[&SVM, &RNN])),
@@ -120,10 +120,10 @@ fn a_stack_is_the_model_of_bronca_train_and_remakes_only_the_member_that_changed
     scratch.write_posts("test.jsonl", &sample(260)[200..]);
     let options = format!("--corpus posts.jsonl --test test.jsonl {}", best());
     make(&scratch, &options);
-    scratch.run(&format!("bronca train posts.jsonl {} --out whole", best()));
+    scratch.run(&format!("bronca train posts.jsonl {} --force --out whole", best()));
     scratch.assert_same_model("out/best/model", "whole");
 
-    let rerun = make(&scratch, &format!("{options} --set train-encoder.epochs=1"));
+    let rerun = make(&scratch, &format!("{options} --set train-encoder.dropout=0.2"));
     assert_eq!(rerun, ["train-encoder best encoder", "stack best", "score best", "summarize"]);
 }
 

@@ -177,15 +177,20 @@ impl PostLayout {
 /// The handicap of a part of a stretch, which was cut with no regard to sense.
 pub const BLIND_PART: f64 = 2.0;
 
+/// The bytes by which a half reaches past the middle. As a share alone, the overlaps of a huge word
+/// would multiply at each halving.
+const MOST_OVERLAP: usize = 32;
+
 /// Two shorter parts that overlap, and end at spaces if any are near. One character has none.
 pub fn halves(text: &str, bytes: &Range<usize>) -> Option<[Range<usize>; 2]> {
     let part = &text[bytes.clone()];
     let (last, _) = part.char_indices().next_back().filter(|&(last, _)| last > 0)?;
     let second = part.ceil_char_boundary(1);
-    let tenths =
-        |tenths: usize| part.floor_char_boundary(part.len() * tenths / 10).clamp(second, last);
-    let end = tenths(6) + part[tenths(6)..tenths(8)].find(' ').unwrap_or(0);
-    let space = part[tenths(2)..tenths(4)].rfind(' ');
-    let start = space.map_or(tenths(4), |space| tenths(2) + space + 1);
+    let (middle, reach) = (part.len() / 2, MOST_OVERLAP.min(part.len() / 10));
+    let at = |place: usize| part.floor_char_boundary(place).clamp(second, last);
+    let (before, after) = (at(middle - reach), at(middle + reach));
+    let end = after + part[after..at(middle + 3 * reach)].find(' ').unwrap_or(0);
+    let earliest = at(middle - 3 * reach);
+    let start = part[earliest..before].rfind(' ').map_or(before, |space| earliest + space + 1);
     Some([bytes.start..bytes.start + end, bytes.start + start..bytes.end])
 }
