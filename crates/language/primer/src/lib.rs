@@ -9,10 +9,11 @@ use bronca_fairness::{Kind, counterexamples};
 use bronca_task::{AGGRESSIVE, Labels, Task};
 use bronca_text::lists;
 
-const FILES: [&str; 3] = [
+const FILES: [&str; 4] = [
     include_str!("../../../../data/primer/swearing.tsv"),
     include_str!("../../../../data/primer/name-calling.tsv"),
     include_str!("../../../../data/primer/arguments.tsv"),
+    include_str!("../../../../data/primer/wider.tsv"),
 ];
 
 /// Attacks on groups are there so that no name comes to excuse an insult. At full weight, they

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use bronca_artifact::{Labelled, Origin, Roles, Split};
-use bronca_fairness::Rate;
+use bronca_fairness::{PassRate, Rate};
 use bronca_member::Evidence;
 use bronca_task::{Labels, Scores};
 use serde::Serialize;
@@ -52,6 +52,8 @@ pub struct System {
     pub searches: Vec<SearchRecord>,
     /// How it did on the built-in sentences about groups, if it was asked.
     pub fairness: Vec<Rate>,
+    /// How it did on the built-in suite of behaviours, if it was asked.
+    pub behaviours: Vec<PassRate>,
 }
 
 #[derive(Clone, Debug, Default)]

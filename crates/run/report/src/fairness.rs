@@ -1,6 +1,6 @@
-//! The table of rates on the sentences about groups: a row a measure, a column a system.
+//! The tables of rates on the built-in sentences: a row a measure, a column a system.
 
-use bronca_fairness::Rate;
+use bronca_fairness::{PassRate, Rate};
 use serde::Serialize;
 
 use crate::standing::Standing;
@@ -32,4 +32,18 @@ pub fn lines(report: &Report) -> Vec<RateLine> {
         RateLine { heading: rate.measure.heading, sentences: rate.sentences, cells }
     };
     rates(report).iter().map(line).collect()
+}
+
+/// The same for the suite of behaviours, with a row for each kind.
+pub fn behaviour_lines(report: &Report) -> Vec<RateLine> {
+    let line = |like: &PassRate| {
+        let cell = |standing: &Standing| {
+            let own = standing.system.behaviours.iter().find(|rate| rate.kind == like.kind);
+            wording::percentage(own.map(|rate| rate.passed))
+        };
+        let cells = report.standings.iter().map(cell).collect();
+        RateLine { heading: like.kind, sentences: like.sentences, cells }
+    };
+    let mut all = report.evaluation.systems.iter().map(|system| &system.behaviours);
+    all.find(|rates| !rates.is_empty()).into_iter().flatten().map(line).collect()
 }

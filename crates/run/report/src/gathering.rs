@@ -1,7 +1,7 @@
 //! Turns a system's fitted models into the plain data that a report shows.
 
 use bronca_device::DeviceChoice;
-use bronca_fairness::Probe;
+use bronca_fairness::{Behaviour, Probe};
 use bronca_member::{Evidence, Trained};
 use bronca_model::Model;
 use bronca_search::{Trial, TrialLog};
@@ -19,6 +19,8 @@ pub struct Gathering {
     searches: Vec<SearchRecord>,
     /// Each model's verdicts on the probe's sentences.
     probed: Vec<Vec<bool>>,
+    /// And on the suite of behaviours.
+    behaved: Vec<Vec<bool>>,
 }
 
 impl Gathering {
@@ -39,6 +41,8 @@ impl Gathering {
         if let Some(head) = model.task().label_meaning(AGGRESSIVE) {
             let scores = model.score(&Probe::built_in().texts())?;
             self.probed.push(scores.verdicts.column(head).to_vec());
+            let scores = model.score(&Behaviour::texts())?;
+            self.behaved.push(scores.verdicts.column(head).to_vec());
         }
         Ok(model)
     }
@@ -52,6 +56,7 @@ impl Gathering {
             evidence: self.evidence.unwrap_or_default(),
             searches: self.searches,
             fairness: if was_probed { Probe::built_in().rates(&self.probed) } else { Vec::new() },
+            behaviours: if was_probed { Behaviour::rates(&self.behaved) } else { Vec::new() },
         })
     }
 }

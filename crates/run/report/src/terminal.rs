@@ -25,8 +25,12 @@ pub fn render(report: &Report) -> PolarsResult<String> {
     for head in report.parts() {
         paragraphs.push(format!("{}\n{}", wording::head_scope(report, head), table(Some(head))?));
     }
-    if let Some(table) = fairness_table(report) {
+    if let Some(table) = rate_table(report, "fairness", fairness::lines(report)) {
         paragraphs.extend([table, wording::FAIRNESS_CAVEAT.into()]);
+    }
+    if let Some(table) = rate_table(report, "behaviours passed", fairness::behaviour_lines(report))
+    {
+        paragraphs.extend([table, wording::BEHAVIOURS_CAVEAT.into()]);
     }
     Ok(paragraphs.join("\n\n"))
 }
@@ -42,15 +46,14 @@ fn drawn(rows: Vec<Cells>) -> String {
     table.to_string()
 }
 
-fn fairness_table(report: &Report) -> Option<String> {
-    let lines = Some(fairness::lines(report)).filter(|lines| !lines.is_empty())?;
+fn rate_table(report: &Report, title: &str, lines: Vec<fairness::RateLine>) -> Option<String> {
     let row = |line: fairness::RateLine| {
         let names = report.standings.iter().map(|standing| standing.system.name.clone());
-        let measure = ("fairness".into(), line.heading.into());
+        let measure = (title.into(), line.heading.into());
         let sentences = ("sentences".into(), line.sentences.to_string());
         [measure, sentences].into_iter().chain(names.zip(line.cells)).collect()
     };
-    Some(drawn(lines.into_iter().map(row).collect()))
+    (!lines.is_empty()).then(|| drawn(lines.into_iter().map(row).collect()))
 }
 
 /// One system's figures for a head, or with `None` for the whole task.

@@ -9,6 +9,9 @@ const SAMPLE_CAVEAT: &str = "These scores come from the built-in sample, which i
     and model-labelled: they show only that the pipeline works.";
 pub const PUBLISHED_CAVEAT: &str = "Published figures come from another test set, MEX-A3T's own. \
     They give context and do not rank against ours.";
+pub const BEHAVIOURS_CAVEAT: &str = "Each kind of behaviour is a few model-written posts, about half \
+    of them aggressive, so a guess passes half. A low rate shows a weakness; a high one proves little.";
+
 pub const FAIRNESS_CAVEAT: &str = "The sentences about groups are model-written templates. Many \
     false alarms on them show a bias; few do not show fairness, least of all for the recipes \
     \"fast\" and \"encoder\" and those built on them, which train on sibling templates.";

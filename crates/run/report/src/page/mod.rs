@@ -46,6 +46,8 @@ pub fn render(report: &Report) -> Result<String, ReportError> {
         systems => systems.collect::<Result<Vec<_>, _>>()?,
         fairness => fairness::lines(report),
         fairness_caveat => wording::FAIRNESS_CAVEAT,
+        behaviours => fairness::behaviour_lines(report),
+        behaviours_caveat => wording::BEHAVIOURS_CAVEAT,
     };
     Ok(environment.get_template("report.html")?.render(page)?)
 }

@@ -10,6 +10,7 @@ pub fn answering(name: &str, scores: Scores) -> System {
         evidence: Evidence::default(),
         searches: Vec::new(),
         fairness: Vec::new(),
+        behaviours: Vec::new(),
     }
 }
 

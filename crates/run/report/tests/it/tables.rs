@@ -1,4 +1,4 @@
-use bronca_fairness::{Probe, Rate};
+use bronca_fairness::{PassRate, Probe, Rate};
 use bronca_report::{Evaluation, Report, ReportError};
 use bronca_task::Labels;
 
@@ -123,4 +123,17 @@ fn fairness_is_reported_everywhere_under_its_own_system() {
     let page = report.html().unwrap();
     assert!(page.contains("<td>12.5%</td>") && page.contains("What it cannot"));
     assert!([page, terminal].iter().all(|text| text.contains("train on sibling templates")));
+}
+
+#[test]
+fn behaviours_are_shown_under_their_own_system() {
+    let mut evaluation = evaluation();
+    assert!(!Report::new(&evaluation).unwrap().html().unwrap().contains("<h2>Behaviours"));
+    evaluation.systems[0].behaviours =
+        vec![PassRate { kind: "emoji", sentences: 8, passed: 0.875 }];
+    let report = Report::new(&evaluation).unwrap();
+    let terminal = report.terminal().unwrap();
+    let line = terminal.lines().find(|line| line.contains("emoji")).unwrap();
+    assert_eq!(Vec::from_iter(line.split('|').map(str::trim))[2..5], ["8", "–", "87.5%"]);
+    assert!(report.html().unwrap().contains("<td>87.5%</td>"));
 }
