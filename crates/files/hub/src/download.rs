@@ -21,14 +21,29 @@ pub struct Download {
     pub remote: Remote,
 }
 
+#[derive(PartialEq)]
+pub enum Turn {
+    Done,
+    AnotherRunHasIt,
+}
+
 impl Download {
     /// The file gets its name only once it is whole.
-    pub fn run(&self, client: &Client, folder: &Path, progress: Progress) -> Result<(), HubError> {
+    pub fn run(
+        &self,
+        client: &Client,
+        folder: &Path,
+        progress: Progress,
+    ) -> Result<Turn, HubError> {
         let target = folder.join(self.file);
-        let partial = Incomplete::claim(target.with_added_extension("incomplete"))?;
+        let Some(partial) = Incomplete::claim(target.with_added_extension("incomplete"))? else {
+            return Ok(Turn::AnotherRunHasIt);
+        };
         // Another run may have finished it since we looked.
         if target.is_file() {
-            return partial.discard();
+            // What was locked may be the very file that it renamed, and so be gone.
+            let _ = partial.discard();
+            return Ok(Turn::Done);
         }
         while partial.length()? < self.remote.bytes {
             // Only attempts that get no further count as failures.
@@ -44,7 +59,7 @@ impl Download {
             return Err(HubError::transfer(&self.url, reason));
         }
         let renamed = partial.file.sync_all().and_then(|()| fs::rename(&partial.path, target));
-        renamed.map_err(partial.unwritable())
+        renamed.map(|()| Turn::Done).map_err(partial.unwritable())
     }
 
     /// Adds to the file what one request brings.
@@ -91,14 +106,14 @@ struct Incomplete {
 }
 
 impl Incomplete {
-    fn claim(path: PathBuf) -> Result<Self, HubError> {
+    fn claim(path: PathBuf) -> Result<Option<Self>, HubError> {
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
         let file =
             folder.and_then(|()| File::options().create(true).read(true).append(true).open(&path));
         let file = file.map_err(|source| HubError::Write { path: path.clone(), source })?;
         match file.try_lock() {
-            Ok(()) => Ok(Self { path, file }),
-            Err(TryLockError::WouldBlock) => Err(HubError::Busy(path)),
+            Ok(()) => Ok(Some(Self { path, file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(source)) => Err(HubError::Write { path, source }),
         }
     }

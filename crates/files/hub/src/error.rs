@@ -10,13 +10,13 @@ pub enum HubError {
     #[error("there is no home folder to keep downloads in: set HF_HOME")]
     NoHome,
     #[error(
-        "{0} is not in the cache, and HF_HUB_OFFLINE is set: unset it, or set \
-         train-encoder.model to a folder"
+        "{0} is not in the cache, and HF_HUB_OFFLINE is set: unset it, or copy the \
+         cache (HF_HOME) from a machine that has it"
     )]
     Offline(String),
     #[error(
         "cannot fetch {url} ({reason}): check the network, HTTPS_PROXY and HF_ENDPOINT and run \
-         again, or set train-encoder.model to a folder"
+         again, or copy the cache (HF_HOME) from a machine that has the encoder"
     )]
     Transfer { url: String, reason: String },
     #[error(
@@ -33,8 +33,6 @@ pub enum HubError {
     Lacks { name: String, file: &'static str },
     #[error("cannot write {path}: make room, or set HF_HOME to another folder")]
     Write { path: PathBuf, source: std::io::Error },
-    #[error("another run is downloading {0}: wait for it, and run again")]
-    Busy(PathBuf),
     #[error(transparent)]
     Observer(bronca_task::Failure),
 }

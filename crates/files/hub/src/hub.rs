@@ -3,9 +3,9 @@ use std::time::Duration;
 
 use bronca_task::Observer;
 
-use crate::cache::{Shelf, is_name};
+use crate::cache::{Shelf, is_hash, is_name};
 use crate::client::{Access, Client, Remote};
-use crate::download::Download;
+use crate::download::{Download, Turn};
 use crate::{FILES, HubError, WEIGHTS};
 
 pub struct Hub {
@@ -61,28 +61,61 @@ impl Hub {
         if Path::new(model).is_dir() {
             return Ok(model.into());
         }
-        if !is_name(model) {
-            return Err(HubError::Name(model.to_owned()));
-        }
-        let shelf = Shelf::new(self.cache.as_ref().ok_or(HubError::NoHome)?, model);
+        let shelf = self.shelf(model)?;
         if let Some(folder) = shelf.complete() {
             observer.note(&format!("{model} needs no download: it is in {}", folder.display()));
             return Ok(folder);
         }
-        if self.offline {
-            return Err(HubError::Offline(model.to_owned()));
-        }
-
         // Every file comes from one commit, even if the branch moves meanwhile.
-        let client = &Client::new(&self.access, observer);
-        let commit = commit_with_weights(client, model)?;
-        let (folder, mut downloads) = (shelf.snapshot(&commit), Vec::new());
-        for file in FILES.into_iter().filter(|file| !folder.join(file).is_file()) {
-            let remote = require(client, model, &commit, file)?;
-            downloads.push(Download { file, url: client.url(model, &commit, file), remote });
+        let commit = commit_with_weights(&self.client(model, observer)?, model)?;
+        self.fetch_commit(model, &commit, observer)
+    }
+
+    /// The folder of a name as it was at one commit. A cached one costs no request and no note.
+    pub fn fetch_commit(
+        &self,
+        name: &str,
+        commit: &str,
+        observer: &dyn Observer,
+    ) -> Result<PathBuf, HubError> {
+        if !is_hash(commit, 40) {
+            return Err(HubError::Name(format!("{name}@{commit}")));
         }
-        self.download(client, model, &downloads, &folder, observer)?;
+        let folder = self.shelf(name)?.snapshot(commit);
+        let missing = Vec::from_iter(FILES.into_iter().filter(|it| !folder.join(it).is_file()));
+        if !missing.is_empty() {
+            let (client, mut downloads) = (&self.client(name, observer)?, Vec::new());
+            for file in missing {
+                let remote = require(client, name, commit, file)?;
+                downloads.push(Download { file, url: client.url(name, commit, file), remote });
+            }
+            self.download(client, name, &downloads, &folder, observer)?;
+        }
         Ok(folder)
+    }
+
+    /// The commit of the folder that [`fetch`](Self::fetch) gives, unless `model` is a folder itself.
+    pub fn commit_of(model: &str, fetched: &Path) -> Option<String> {
+        let commit = fetched.file_name()?.to_str().filter(|_| fetched != Path::new(model))?;
+        Some(commit.to_owned())
+    }
+
+    fn shelf(&self, name: &str) -> Result<Shelf, HubError> {
+        if !is_name(name) {
+            return Err(HubError::Name(name.to_owned()));
+        }
+        Ok(Shelf::new(self.cache.as_ref().ok_or(HubError::NoHome)?, name))
+    }
+
+    fn client<'a>(
+        &'a self,
+        name: &str,
+        observer: &'a dyn Observer,
+    ) -> Result<Client<'a>, HubError> {
+        if self.offline {
+            return Err(HubError::Offline(name.to_owned()));
+        }
+        Ok(Client::new(&self.access, observer))
     }
 
     fn download(
@@ -104,7 +137,16 @@ impl Hub {
         let mut earlier = 0;
         for download in downloads {
             let progress = |bytes| observer.progress("downloading", earlier + bytes, Some(total));
-            download.run(client, folder, &progress)?;
+            // The workers of one job all start at once, and share a cache.
+            let mut is_told = false;
+            while download.run(client, folder, &progress)? == Turn::AnotherRunHasIt {
+                if !std::mem::replace(&mut is_told, true) {
+                    observer
+                        .note(&format!("waiting for another run's download of {}", download.file));
+                }
+                progress(0).map_err(HubError::Observer)?;
+                std::thread::sleep(self.access.first_wait);
+            }
             earlier += download.remote.bytes;
         }
         Ok(())

@@ -87,6 +87,11 @@ impl Architecture {
         Self { num_hidden_layers: self.num_hidden_layers.min(count), ..self }
     }
 
+    /// Whether it is `whole`, or its lowest layers.
+    pub fn is_part_of(self, whole: Self) -> bool {
+        self == whole.lowest_layers(self.num_hidden_layers)
+    }
+
     pub fn shape(&self, task: &Task) -> TransformerShape {
         TransformerShape {
             layers: self.num_hidden_layers,

@@ -14,7 +14,7 @@ const SPANISH_NAMES: &str = include_str!("../data/emoji.tsv");
 const JOINER: char = '\u{200d}';
 
 /// A model keeps these, so that it goes on reading an emoji as it learned to.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EmojiNames {
     emoji_names: BTreeMap<String, String>,
 }

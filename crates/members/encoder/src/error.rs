@@ -18,6 +18,19 @@ pub enum EncoderError {
          XLM-R encoder in train-encoder.model"
     )]
     Unusable { path: PathBuf, reason: String },
+    #[error("this model holds only its differences from {name}, and cannot score without that")]
+    NoPretrained { name: String, source: Failure },
+    #[error(
+        "{path} is not the file of {name} that this model was tuned from, or is damaged: \
+         {remedy}"
+    )]
+    OtherPretrained { path: PathBuf, name: String, remedy: &'static str },
+    #[error("the encoder was not tuned from {0}: name the right one with --pretrained")]
+    NotTunedFrom(String),
+    #[error("the encoder's layers alone take {least:.1} MB: raise --megabytes, or lower --rank")]
+    TooLarge { least: f64 },
+    #[error(transparent)]
+    Hub(#[from] bronca_hub::HubError),
     #[error("the tokenizer fails on text {text} ({reason}): train with another encoder")]
     Tokenizer { text: usize, reason: String },
     #[error("there are {texts} texts and {labels} labels: give one of each for every row")]

@@ -6,6 +6,7 @@
 
 mod architecture;
 mod checkpoint;
+mod compressed;
 mod course;
 mod emoji;
 mod encoder;
@@ -14,6 +15,7 @@ mod fit;
 mod log;
 mod member;
 mod pretrained;
+mod published;
 mod reading;
 mod scorer;
 mod settings;
@@ -21,6 +23,7 @@ mod stored;
 mod tensor_file;
 mod tokenizer;
 
+pub use compressed::{Compression, compress};
 pub use encoder::Encoder;
 pub use error::EncoderError;
 pub use fit::{BuiltInPosts, FineTuned, fine_tune};

@@ -9,6 +9,7 @@ use bronca_table::Stored;
 use bronca_task::{Failure, LabelledPosts, Observer};
 use bronca_text::{Document, Normalizer};
 
+use crate::compressed::CompressedEncoder;
 use crate::reading::PostReader;
 use crate::stored::EncoderFiles;
 use crate::{
@@ -68,6 +69,10 @@ impl Member for FreshEncoder {
         KIND.name
     }
 
+    fn normalizer_mut(&mut self) -> Option<&mut Normalizer> {
+        Some(&mut self.normalizer)
+    }
+
     fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError> {
         model.add(owner, &self.normalizer)?;
         self.encoder.save(model, owner)?;
@@ -86,14 +91,17 @@ impl Member for FreshEncoder {
 
 /// Its numbers stay on disk until it has to score.
 struct OpenedEncoder {
-    normalizer: Artifact,
+    normalizer: Normalizer,
     encoder: EncoderFiles,
     log: Artifact,
 }
 
 fn open(folder: &ModelFolder, owner: Owner) -> Result<Box<dyn Member>, Failure> {
+    if CompressedEncoder::is_in(folder, owner) {
+        return Ok(Box::new(CompressedEncoder::open(folder, owner)?));
+    }
     Ok(Box::new(OpenedEncoder {
-        normalizer: folder.artifact(owner, Normalizer::KIND)?,
+        normalizer: folder.load(owner)?,
         encoder: EncoderFiles::open(folder, owner)?,
         log: folder.artifact(owner, FoldLog::KIND)?,
     }))
@@ -104,8 +112,13 @@ impl Member for OpenedEncoder {
         KIND.name
     }
 
+    fn normalizer_mut(&mut self) -> Option<&mut Normalizer> {
+        Some(&mut self.normalizer)
+    }
+
     fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError> {
-        let mut files = [&self.normalizer, &self.log].into_iter().chain(self.encoder.artifacts());
+        model.add(owner, &self.normalizer)?;
+        let mut files = [&self.log].into_iter().chain(self.encoder.artifacts());
         files.try_for_each(|file| model.add_copy(owner, file))
     }
 
@@ -115,8 +128,6 @@ impl Member for OpenedEncoder {
         _: &dyn Observer,
     ) -> Result<Box<dyn Scorer>, Failure> {
         let Self { normalizer, encoder, .. } = *self;
-        let (normalizer, scorer) =
-            rayon::join(|| normalizer.load(), || EncoderScorer::read(encoder));
-        Ok(Box::new(PostReader { normalizer: normalizer?, scorer: scorer? }))
+        Ok(Box::new(PostReader { normalizer, scorer: EncoderScorer::read(encoder)? }))
     }
 }

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use bronca_compute::{Cpu, TransformerScorer};
-use bronca_task::Margins;
+use bronca_task::{Margins, Task};
 
+use crate::compressed::Restored;
 use crate::encoder::EncoderHeader;
 use crate::stored::{EncoderFiles, StoredWords};
 use crate::tokenizer::SubwordTokenizer;
@@ -19,6 +20,7 @@ pub struct EncoderScorer {
 enum WordTable {
     InMemory(Encoder),
     OnDisk(Box<StoredWords>),
+    Restored(Box<Restored>),
 }
 
 impl EncoderScorer {
@@ -35,12 +37,26 @@ impl EncoderScorer {
 
     /// Word vectors are read when first needed.
     pub(crate) fn read(files: EncoderFiles) -> Result<Self, EncoderError> {
-        let cpu = Cpu::from_environment()?;
-        let (tokenizer, tensors) = rayon::join(|| files.tokenizer.load(), || files.read_tensors());
-        let EncoderFiles { header, task, words, .. } = files;
-        let (tokenizer, words) = (Arc::new(tokenizer?), WordTable::OnDisk(Box::new(words)));
-        let transformer = TransformerScorer::new(cpu, header.shape(&task), &tensors?);
-        Ok(Self { header, tokenizer, words, transformer })
+        let (cpu, shape) = (Cpu::from_environment()?, files.header.shape(&files.task));
+        let specs = shape.tensors();
+        let (tokenizer, transformer) = rayon::join(
+            || files.tokenizer.load(),
+            || TransformerScorer::read(cpu, shape, |place| files.tensor(place, &specs[place])),
+        );
+        let (tokenizer, words) = (Arc::new(tokenizer?), WordTable::OnDisk(Box::new(files.words)));
+        Ok(Self { header: files.header, tokenizer, words, transformer: transformer? })
+    }
+
+    /// The same, from a pretrained encoder and the differences from it.
+    pub(crate) fn restore(encoder: Restored, task: &Task) -> Result<Self, EncoderError> {
+        let (cpu, header) = (Cpu::from_environment()?, encoder.header());
+        let (shape, specs) = (header.shape(task), header.shape(task).tensors());
+        let (tokenizer, transformer) = rayon::join(
+            || encoder.tokenizer(),
+            || TransformerScorer::read(cpu, shape, |place| encoder.tensor(place, &specs[place])),
+        );
+        let (tokenizer, words) = (Arc::new(tokenizer?), WordTable::Restored(Box::new(encoder)));
+        Ok(Self { header, tokenizer, words, transformer: transformer? })
     }
 
     /// Whether a normalised text fits the window.
@@ -53,7 +69,8 @@ impl EncoderScorer {
     pub fn margins(&self, texts: &[&str]) -> Result<Margins, EncoderError> {
         let vector = |&word: &u32| match &self.words {
             WordTable::InMemory(encoder) => Ok(encoder.word(word)),
-            WordTable::OnDisk(file) => file.word(word),
+            WordTable::OnDisk(file) => Ok(file.word(word)?),
+            WordTable::Restored(encoder) => encoder.word(word),
         };
         let tokens = self.tokenizer.encode(texts, self.header.limits())?;
         let vectors = tokens.iter().map(|text| text.iter().map(vector).collect());

@@ -7,7 +7,6 @@ use bronca_artifact::{
 use bronca_compute::{Part, TensorSpec};
 use bronca_table::{Stored, Table, TableError};
 use bronca_task::Task;
-use rayon::prelude::*;
 
 use crate::encoder::EncoderHeader;
 use crate::tokenizer::SubwordTokenizer;
@@ -79,9 +78,9 @@ impl EncoderFiles {
         [&self.tokenizer, &self.tensors, self.words.file.artifact()]
     }
 
-    pub fn read_tensors(&self) -> Result<Vec<Vec<f32>>, ArtifactError> {
-        let specs = self.header.shape(&self.task).tensors().into_par_iter().enumerate();
-        specs.map(|(chunk, spec)| read_tensor(&self.tensors, chunk, &spec)).collect()
+    /// `place` is that of `spec` among the tensors.
+    pub fn tensor(&self, place: usize, spec: &TensorSpec) -> Result<Vec<f32>, ArtifactError> {
+        read_tensor(&self.tensors, place, spec)
     }
 }
 

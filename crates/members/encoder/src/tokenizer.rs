@@ -14,9 +14,9 @@ const BYTES_A_TOKEN: usize = 32;
 const RARE_SYMBOL: &str = "\u{2bd0}";
 
 pub struct SubwordTokenizer {
-    json: String,
+    pub json: String,
     library: tokenizers::Tokenizer,
-    emoji: EmojiNames,
+    pub emoji: EmojiNames,
     /// Whether an unknown symbol takes the word that it touches with it.
     loses_words: bool,
 }
@@ -37,7 +37,7 @@ impl SubwordTokenizer {
         Ok(Self { emoji: EmojiNames::of_those(lacks), ..tokenizer })
     }
 
-    fn with_names(json: String, emoji: EmojiNames) -> Result<Self, String> {
+    pub fn with_names(json: String, emoji: EmojiNames) -> Result<Self, String> {
         let library = tokenizers::from_str(&json).map_err(|error| error.to_string())?;
         let tokenizer = Self { json, library, emoji, loses_words: false };
         let beside_symbol = tokenizer.probe(&format!("a{RARE_SYMBOL}"));

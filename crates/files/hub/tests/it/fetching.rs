@@ -1,6 +1,6 @@
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use bronca_hub::{Hub, HubError};
@@ -165,7 +165,7 @@ fn a_cut_download_goes_on_where_it_was_whether_or_not_the_server_knows_ranges() 
 }
 
 #[test]
-fn a_later_run_goes_on_with_a_stopped_download_but_not_with_one_in_progress() {
+fn a_later_run_goes_on_with_a_stopped_download_and_waits_for_one_in_progress() {
     let (scene, stopper) = (Scene::new(), Listener { stops_at: Some(6), ..Listener::default() });
     scene.storage.serve("/weights", 206, &[], "c");
     scene.cut_after("ab");
@@ -174,10 +174,45 @@ fn a_later_run_goes_on_with_a_stopped_download_but_not_with_one_in_progress() {
 
     let other_run = fs::File::open(scene.snapshot(MAIN).join("model.safetensors.incomplete"));
     other_run.as_ref().unwrap().lock().unwrap();
-    assert!(matches!(scene.fetch(NAME), Err(HubError::Busy(_))));
-    drop(other_run);
-    scene.fetch(NAME).unwrap();
+    scene.storage.requests();
+    let (notes, heard) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| scene.client(&[]).fetch(NAME, &Relay(notes)));
+        assert!(heard.iter().any(|note| note.starts_with("waiting for another run")));
+        assert!(scene.storage.requests().is_empty());
+        drop(other_run);
+        waiting.join().unwrap().unwrap();
+    });
     assert_eq!(scene.weights().unwrap(), "abc");
+}
+
+struct Relay(mpsc::Sender<String>);
+
+impl Observer for Relay {
+    fn note(&self, message: &str) {
+        self.0.send(message.to_owned()).unwrap();
+    }
+}
+
+#[test]
+fn a_commit_is_announced_and_fetched_once_wherever_the_branch_has_gone() {
+    let scene = Scene::new();
+    scene.publish("main", CONVERTED);
+    let latest = scene.fetch(NAME).unwrap();
+    assert_eq!(Hub::commit_of(NAME, &latest).unwrap(), CONVERTED);
+    let offline = scene.client(&[("HF_HUB_OFFLINE", "1")]).fetch_commit(NAME, MAIN, &Unobserved);
+    assert!(matches!(offline, Err(HubError::Offline(_))));
+
+    for is_first in [true, false] {
+        scene.hub.requests();
+        let (notes, heard) = mpsc::channel();
+        let folder = scene.client(&[]).fetch_commit(NAME, MAIN, &Relay(notes)).unwrap();
+        assert_eq!(folder, scene.snapshot(MAIN));
+        assert_eq!(heard.iter().count(), usize::from(is_first));
+        assert_eq!(scene.hub.requests().is_empty(), !is_first);
+    }
+    let outside = scene.client(&[]).fetch_commit(NAME, "../..", &Unobserved);
+    assert!(matches!(outside, Err(HubError::Name(_))));
 }
 
 #[test]

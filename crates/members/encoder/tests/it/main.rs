@@ -1,4 +1,5 @@
 mod cases;
+mod compression;
 mod emoji;
 mod heads;
 mod member;

@@ -1,5 +1,6 @@
 //! Scoring, with int8 projections where the processor and its limit allow.
 
+use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
 
 use bronca_task::Margins;
@@ -33,23 +34,33 @@ pub struct TransformerScorer {
 impl TransformerScorer {
     /// `values` follow [`TransformerShape::tensors`].
     pub fn new(cpu: Cpu, shape: TransformerShape, values: &[Vec<f32>]) -> Self {
+        let Ok(scorer) = Self::read(cpu, shape, |at| Ok::<_, Infallible>(values[at].clone()));
+        scorer
+    }
+
+    /// Asks for each tensor by its place, and packs it at once, so that few are ever held in f32.
+    pub fn read<E: Send>(
+        cpu: Cpu,
+        shape: TransformerShape,
+        values: impl Fn(usize) -> Result<Vec<f32>, E> + Sync,
+    ) -> Result<Self, E> {
         let in_int8 = cpu.format(ROUNDED, Mode::Scoring) == Format::Int8;
         let blocks = shape.places().blocks;
         let projections = Vec::from_iter(blocks.iter().flat_map(BlockPlaces::projections));
         let tensors = shape.tensors().into_par_iter().enumerate().map(|(place, spec)| {
-            let mut tensor = spec.filled(&values[place]);
+            let mut tensor = spec.filled(values(place)?);
             let projection = projections.iter().find(|projection| projection.weights == place);
             if in_int8 && let Some(scales) = projection.and_then(|it| it.input_scale) {
                 tensor.role = ROUNDED;
+                let scales = values(scales)?;
                 for row in tensor.values.chunks_mut(spec.columns) {
-                    row.iter_mut()
-                        .zip(&values[scales])
-                        .for_each(|(weight, scale)| *weight /= scale);
+                    row.iter_mut().zip(&scales).for_each(|(weight, scale)| *weight /= scale);
                 }
             }
-            Parameter::new(cpu, &tensor, Mode::Scoring)
+            Ok(Parameter::new(cpu, &tensor, Mode::Scoring))
         });
-        Self { cpu, shape, tensors: tensors.collect(), idle: Mutex::default() }
+        let tensors = tensors.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+        Ok(Self { cpu, shape, tensors, idle: Mutex::default() })
     }
 
     /// Each text is its tokens' word vectors: one at least, and no more than there are positions.

@@ -135,9 +135,9 @@ impl SpecList {
 }
 
 impl TensorSpec {
-    pub(super) fn filled(&self, values: &[f32]) -> Tensor {
+    pub(super) fn filled(&self, values: Vec<f32>) -> Tensor {
         let rows = if self.role == Role::Weights { self.rows } else { 1 };
         let columns = self.rows * self.columns / rows;
-        Tensor { role: self.role, rows, columns, values: values.to_vec() }
+        Tensor { role: self.role, rows, columns, values }
     }
 }

@@ -56,7 +56,7 @@ impl<'a> TransformerTrainer<'a> {
         let tensors = specs.par_iter().zip_eq(values);
         let tensors = tensors
             .map(|(spec, values)| {
-                Parameter::new(cpu, &spec.filled(values.as_ref()), Mode::Training)
+                Parameter::new(cpu, &spec.filled(values.as_ref().to_vec()), Mode::Training)
             })
             .collect();
         let (words, pass) = (
