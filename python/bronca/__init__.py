@@ -1,6 +1,6 @@
 """Finds aggressive posts in Mexican Spanish.
 
-bronca.load("model").score(texts)["probability"]
+bronca.load().score(texts)["probability"]
 bronca.Classifier().fit(texts, labels).predict_proba(texts)
 """
 

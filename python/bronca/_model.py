@@ -37,16 +37,28 @@ class Span(NamedTuple):
 
 
 class Model:
-    """Made by `load` or `Classifier.fit`. Threads may share it, and a pickle holds all of it."""
+    """Made by `load` or `Classifier.fit`. Threads may share it.
 
-    def __init__(self, folder: Path, threads: int | None, **options: Any) -> None:
-        if not folder.exists():
-            raise FileNotFoundError(f"{folder} does not exist: `bronca train` makes a model")
+    A pickle holds all of its folder, or only the name of a ready model.
+    """
+
+    def __init__(self, source: Path | str, threads: int | None, **options: Any) -> None:
+        """`source` is a folder, or as a `str` the name of a ready model."""
+        if isinstance(source, Path) and not source.exists():
+            raise FileNotFoundError(
+                f"{source} does not exist, and is not `ready` or `ready-large`: "
+                "`bronca train` makes a model"
+            )
         self.threads = threads
         self._options = options
-        self._native = _native.Model(folder, threads, **options)
-        # Open files outlive their folder, so this can be saved even if that is removed or replaced.
+        self._native = _native.Model(source, threads, **options)
+        self._name = source if isinstance(source, str) else None
         self._files: dict[str, int] = {}
+        if isinstance(source, Path):
+            self._keep_open(source)
+
+    def _keep_open(self, folder: Path) -> None:
+        """Open files outlive their folder, so this can be saved if that is removed or replaced."""
         for file in (file for pattern in _MODEL_FILES for file in folder.glob(pattern)):
             self._files[file.name] = os.open(file, os.O_RDONLY)
             weakref.finalize(self, os.close, self._files[file.name])
@@ -122,12 +134,24 @@ class Model:
             with mmap.mmap(file, 0, access=mmap.ACCESS_READ) as mapped:
                 return mapped[:]
 
+        if self._name is not None:
+            return _native.ready_files(self._name)
         return {name: read(file) for name, file in self._files.items()}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"files": self._contents(), "options": {**self._options, "threads": self.threads}}
+        options = {**self._options, "threads": self.threads}
+        if self._name is None:
+            return {"files": self._contents(), "options": options}
+        checksum = _native.ready_checksum(self._name)
+        return {"name": self._name, "checksum": checksum, "options": options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if name := state.get("name"):
+            if state["checksum"] != _native.ready_checksum(name):
+                message = f"`{name}` was pickled by another version of bronca, and scores otherwise"
+                warnings.warn(f"{message}: `save` keeps a model as it is", stacklevel=2)
+            Model.__init__(self, name, **state["options"])
+            return
         with tempfile.TemporaryDirectory() as scratch:
             Model.__init__(self, _write_folder(Path(scratch), state["files"]), **state["options"])
 
@@ -153,7 +177,7 @@ def _by_label(given: Adjustment) -> list[tuple[str | None, float]]:
 
 
 def load(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | None = None,
     *,
     threshold: Adjustment = None,
     precision: Adjustment = None,
@@ -161,10 +185,15 @@ def load(
     device: str = "auto",
     threads: int | None = None,
 ) -> Model:
-    """Loads a model folder. The options are `bronca score`'s flags of the same names."""
+    """Loads a model folder, "ready" (the default) or "ready-large", which downloads XLM-R once.
+
+    The options are `bronca score`'s flags of the same names.
+    """
     adjustments = {"threshold": threshold, "precision": precision, "prevalence": prevalence}
     by_label = {name: _by_label(given) for name, given in adjustments.items()}
-    model = Model(Path(path), threads, device=device, **by_label)
-    for warning in model._native.warnings:
-        warnings.warn(warning, stacklevel=2)
+    given = None if path is None else os.fspath(path)
+    source = _native.ready_name(given) or Path(given or "")
+    model = Model(source, threads, device=device, **by_label)
+    if caveat := model._native.caveat:
+        warnings.warn(caveat, stacklevel=2)
     return model

@@ -14,12 +14,14 @@ _TYPES = {"probability": DoubleType(), "verdict": BooleanType(), "class": String
 
 
 def score(
-    frame: DataFrame, model: Model | str | os.PathLike[str], text_column: str = "text"
+    frame: DataFrame,
+    model: Model | str | os.PathLike[str] | None = None,
+    text_column: str = "text",
 ) -> DataFrame:
     """Adds the columns of `bronca score`, which are null where the text is.
 
-    `model` is a loaded model or a folder on the driver; the executors need no copy. As in
-    `bronca score`, a column whose name is taken gets `input_` in front.
+    `model` is a loaded model or what `load` takes, on the driver; the executors need no copy. As
+    in `bronca score`, a column whose name is taken gets `input_` in front.
     """
     if text_column not in frame.columns:
         raise ValueError(f"no column is called {text_column!r}: choose one of {frame.columns}")

@@ -95,3 +95,11 @@ def test_any_task_is_scored_beside_columns_of_any_name(spark, task_folder):
         (INSULT, "ana", 1, *(cells[0] for cells in expected.values())),
         (None, "eva", 2, *(None for _ in expected)),
     ]
+
+
+def test_ready_is_the_default(spark):
+    from bronca.spark import score
+
+    (row,) = score(spark.createDataFrame([(INSULT,)], "text string")).collect()
+    expected = {name: column[0] for name, column in bronca.load().score([INSULT]).items()}
+    assert row.asDict() == {"text": INSULT, **expected}

@@ -1,6 +1,6 @@
 use crate::scratch::Scratch;
 
-const STAGES: [&str; 13] = [
+const STAGES: [&str; 15] = [
     "ingest",
     "search",
     "normalize",
@@ -12,6 +12,8 @@ const STAGES: [&str; 13] = [
     "train-encoder",
     "stack",
     "distill",
+    "calibrate",
+    "compress",
     "score",
     "summarize",
 ];
@@ -19,8 +21,15 @@ const STAGES: [&str; 13] = [
 #[test]
 fn every_help_says_what_it_does_and_ends_in_its_own_example() {
     let scratch = Scratch::new();
-    let subcommands =
-        STAGES.iter().chain(&["train", "evaluate", "lemmatize", "devices", "completions", "serve"]);
+    let subcommands = STAGES.iter().chain(&[
+        "train",
+        "evaluate",
+        "lemmatize",
+        "devices",
+        "completions",
+        "serve",
+        "card",
+    ]);
     let subcommands = subcommands.map(|name| (format!("bronca {name}"), name));
     for (command, name) in STAGES.iter().map(|name| (name.to_string(), name)).chain(subcommands) {
         let help = scratch.run(&format!("{command} --help"));

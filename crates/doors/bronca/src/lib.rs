@@ -13,8 +13,8 @@ use clap::Subcommand;
 /// Finds aggressive posts in Mexican Spanish
 #[derive(clap::Args)]
 #[command(arg_required_else_help = true)]
-#[command(after_help = "Example:\n  bronca train --sample --out model\n  \
-    bronca score model --text 'eres un idiota'")]
+#[command(after_help = "Example:\n  bronca score --text 'eres un idiota'\n  \
+    bronca train posts.csv --out model")]
 struct Args {
     #[command(subcommand)]
     command: Command,
@@ -25,6 +25,9 @@ enum Command {
     Train(train::Args),
     Score(bronca_stage_score::Args),
     Serve(bronca_server::Args),
+    /// Prints a model's card: its data, its scores and its limits
+    #[command(after_help = "Example:\n  bronca card ready-large")]
+    Card(bronca_model::ModelArgument),
     Evaluate(evaluate::Args),
     Lemmatize(lemmatize::Args),
     /// Lists what networks can run on, each checked against the CPU
@@ -47,6 +50,7 @@ enum Command {
     Stack(bronca_stage_stack::Args),
     Distill(bronca_stage_distill::Args),
     Calibrate(bronca_stage_calibrate::Args),
+    Compress(bronca_stage_compress::Args),
     Summarize(bronca_stage_summarize::Args),
 }
 
@@ -55,6 +59,7 @@ fn dispatch(Args { command }: Args) -> Result<()> {
         Command::Train(args) => train::run(args),
         Command::Score(args) => bronca_stage_score::run(args),
         Command::Serve(args) => bronca_server::run(args),
+        Command::Card(model) => bronca_stage::print(model.place().open()?.card()?.trim_end()),
         Command::Evaluate(args) => evaluate::run(args),
         Command::Lemmatize(args) => lemmatize::run(args),
         Command::Devices => bronca_rnn::survey().into_iter().try_for_each(bronca_stage::print),
@@ -71,6 +76,7 @@ fn dispatch(Args { command }: Args) -> Result<()> {
         Command::Stack(args) => bronca_stage_stack::run(args),
         Command::Distill(args) => bronca_stage_distill::run(args),
         Command::Calibrate(args) => bronca_stage_calibrate::run(args),
+        Command::Compress(args) => bronca_stage_compress::run(args),
         Command::Summarize(args) => bronca_stage_summarize::run(args),
     }
 }

@@ -23,7 +23,7 @@ mod native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::model::Model;
+    use crate::model::{Model, ready_checksum, ready_files, ready_name};
     #[pymodule_export]
     use crate::training::train;
     #[pymodule_export]

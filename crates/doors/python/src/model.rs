@@ -1,10 +1,12 @@
 //! Loading, scoring and explaining.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bronca_model::{Adjustments, ForHeads, Span};
+use bronca_model::{Adjustments, ForHeads, ModelPlace, Span};
 use bronca_task::{AGGRESSIVE, ScoreColumn};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -16,20 +18,51 @@ type Reason = (usize, usize, String, f64);
 /// Values for the labels that they name, or for all.
 type ByLabel = Vec<(Option<String>, f64)>;
 
+/// A `str` is a ready model's name, and a `Path` a folder.
+#[derive(FromPyObject)]
+enum ModelSource {
+    Ready(String),
+    Folder(PathBuf),
+}
+
+fn ready(name: &str) -> PyResult<ModelPlace> {
+    let unknown = || PyValueError::new_err(format!("no ready model is called {name}"));
+    ModelPlace::ready(name).ok_or_else(unknown)
+}
+
+/// The name of the ready model that `load` would take `path` for.
+#[pyfunction]
+pub fn ready_name(path: Option<PathBuf>) -> Option<&'static str> {
+    match path.as_deref().map(ModelPlace::of).unwrap_or_default() {
+        ModelPlace::Ready { name, .. } => Some(name),
+        ModelPlace::Folder(_) => None,
+    }
+}
+
+#[pyfunction]
+pub fn ready_files(name: &str) -> PyResult<BTreeMap<&'static str, &'static [u8]>> {
+    let ModelPlace::Ready { files, .. } = ready(name)? else { unreachable!("it is a ready one") };
+    Ok(files.iter().copied().collect())
+}
+
+/// It stands for all of a ready model's files.
+#[pyfunction]
+pub fn ready_checksum(name: &str) -> PyResult<String> {
+    Ok(ready(name)?.open().map_err(value_error)?.manifest().checksum().to_owned())
+}
+
 #[pyclass(frozen, module = "bronca._native")]
 pub struct Model {
     model: bronca_model::Model,
-    #[pyo3(get)]
-    warnings: Vec<String>,
 }
 
 #[pymethods]
 impl Model {
     #[new]
-    #[pyo3(signature = (path, threads, *, device, threshold, precision, prevalence))]
+    #[pyo3(signature = (source, threads, *, device, threshold, precision, prevalence))]
     fn open(
         py: Python<'_>,
-        path: PathBuf,
+        source: ModelSource,
         threads: Threads,
         device: &str,
         threshold: ByLabel,
@@ -41,14 +74,19 @@ impl Model {
             given.into_iter().map(|(label, value)| ForHeads { label, value }).collect()
         });
         let adjustments = Adjustments { threshold, precision, prevalence };
-        let mut warnings = Vec::new();
-        let hear = |note| warnings.push(note);
-        let model = observed(py, threads, hear, move |observer| {
-            bronca_model::Model::open(&path, device, observer)?.adjusted(&adjustments)
+        let place = match source {
+            ModelSource::Ready(name) => ready(&name)?,
+            ModelSource::Folder(path) => ModelPlace::Folder(path),
+        };
+        let model = observed(py, threads, move |observer| {
+            bronca_model::Model::open_at(&place, device, observer)?.adjusted(&adjustments)
         });
-        let model = model?.map_err(value_error)?;
-        warnings.extend(model.caveat().map(str::to_owned));
-        Ok(Self { model, warnings })
+        Ok(Self { model: model?.map_err(value_error)? })
+    }
+
+    #[getter]
+    fn caveat(&self) -> Option<&'static str> {
+        self.model.caveat()
     }
 
     #[getter]

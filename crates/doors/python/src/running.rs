@@ -82,12 +82,11 @@ impl Observer for Caller {
     }
 }
 
-/// Runs `work` on another thread, since only this one hears signals, and gives `hear` its notes.
+/// Runs `work` on another thread, since only this one hears signals, and shows its notes at once.
 /// Ctrl-C returns at once, and stops the work at its next step.
 pub fn observed<T: Send + 'static>(
     py: Python<'_>,
     threads: Threads,
-    mut hear: impl FnMut(String) + Send,
     work: impl FnOnce(&dyn Observer) -> T + Send + 'static,
 ) -> PyResult<T> {
     let (pool, has_left) = (pool(threads)?, Arc::new(AtomicBool::new(false)));
@@ -97,7 +96,7 @@ pub fn observed<T: Send + 'static>(
     py.detach(move || {
         loop {
             match heard.recv_timeout(ATTENTION) {
-                Ok(note) => hear(note),
+                Ok(note) => tell_user(note),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -106,4 +105,12 @@ pub fn observed<T: Send + 'static>(
         }
         Ok(worker.join().unwrap_or_else(|bug| panic::resume_unwind(bug)))
     })
+}
+
+/// Through Python's `sys.stderr`, which is the one that a notebook shows.
+fn tell_user(note: String) {
+    // If nobody is listening, the work goes on.
+    let _ = Python::attach(|py| {
+        py.import("sys")?.getattr("stderr")?.call_method1("write", (note + "\n",)).map(drop)
+    });
 }

@@ -27,7 +27,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_model::ModelFlags;
+use bronca_model::{ModelArgument, ModelFlags};
 use bronca_stage::{Console, note, print};
 use tokio::net::TcpListener;
 
@@ -39,10 +39,13 @@ use service::Service;
 
 /// Serves a model over HTTP: a JSON API, the Perspective API's format, and a page
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bronca serve model --port 8750")]
+#[command(after_help = "Example:\n  bronca serve --port 8750")]
 pub struct Args {
     #[command(flatten)]
-    model: ModelFlags,
+    model: ModelArgument,
+
+    #[command(flatten)]
+    flags: ModelFlags,
 
     /// The address to listen on; any but loopback needs a key
     #[arg(long, default_value = "127.0.0.1")]
@@ -60,10 +63,10 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(Args { model, host, port, key_file, limits }: Args) -> Result<()> {
+pub fn run(Args { model, flags, host, port, key_file, limits }: Args) -> Result<()> {
     let address = resolve(&host, port)?;
     let guard = Guard::new(address.ip(), key_file.as_deref())?;
-    let model = model.load(&Console::default())?;
+    let model = flags.load(&model.place(), &Console::default())?;
     let stopping = Stopping::on_interrupt();
     let service = Service::start(model, guard, limits, stopping.clone())?;
     keep_posts_out_of_panics();

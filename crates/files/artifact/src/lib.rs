@@ -2,6 +2,7 @@
 //!
 //! This crate knows tables and folders, and no algorithm. docs/artifacts.md gives the format.
 
+mod contents;
 mod corpus;
 mod error;
 mod metadata;
@@ -18,7 +19,7 @@ pub use corpus::{
 };
 pub use error::ArtifactError;
 pub use metadata::{FORMAT_VERSION, LabelCounts, Origin, checksum, checksum_file};
-pub use model_folder::{CARD_FILE, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
+pub use model_folder::{CARD_FILE, CompiledFiles, ModelFolder, ModelWriter, Owner, RECIPE_FILE};
 pub use pending::{FolderLock, PendingFile, discard_unfinished_and_exit, write_file};
 pub use reader::Artifact;
 pub use savepoint::Savepoint;

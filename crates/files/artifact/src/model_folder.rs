@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use bronca_table::{Stored, Table, TableError};
 use serde::{Deserialize, Serialize};
 
+use crate::contents::Contents;
 use crate::pending::PendingFolder;
 use crate::{Artifact, ArtifactError, Origin, PendingFile, Sealed, checksum, write_file};
 
@@ -62,20 +63,37 @@ impl Stored for Manifest {
     }
 }
 
+/// The names and bytes of a model's files, inside the program.
+pub type CompiledFiles = &'static [(&'static str, &'static [u8])];
+
 /// A model folder, open for reading.
 pub struct ModelFolder {
     manifest: Manifest,
     artifact: Artifact,
+    files: FolderFiles,
 }
 
 impl ModelFolder {
     pub fn open(folder: &Path) -> Result<Self, ArtifactError> {
-        let path = folder.join(Owner::Model.file_name(Manifest::KIND));
-        if !path.exists() {
+        if !Self::is_at(folder) {
             return Err(ArtifactError::NotAModel { path: folder.to_owned() });
         }
-        let artifact = open_plain_file(&path, Manifest::KIND)?;
-        Ok(Self { manifest: artifact.load()?, artifact })
+        Self::of(FolderFiles { folder: folder.to_owned(), compiled: None })
+    }
+
+    /// `name` stands for the folder in messages.
+    pub fn compiled_in(name: &Path, files: CompiledFiles) -> Result<Self, ArtifactError> {
+        Self::of(FolderFiles { folder: name.to_owned(), compiled: Some(files) })
+    }
+
+    fn of(files: FolderFiles) -> Result<Self, ArtifactError> {
+        let artifact = files.artifact(&Owner::Model.file_name(Manifest::KIND), Manifest::KIND)?;
+        Ok(Self { manifest: artifact.load()?, artifact, files })
+    }
+
+    /// Whether `folder` claims to be a model, whole or not.
+    pub fn is_at(folder: &Path) -> bool {
+        folder.join(Owner::Model.file_name(Manifest::KIND)).exists()
     }
 
     pub fn members(&self) -> &[String] {
@@ -96,7 +114,7 @@ impl ModelFolder {
 
     pub fn artifact(&self, owner: Owner, kind: &str) -> Result<Artifact, ArtifactError> {
         let name = owner.file_name(kind);
-        let part = open_plain_file(&self.artifact.path().with_file_name(&name), kind)?;
+        let part = self.files.artifact(&name, kind)?;
         if self.manifest.checksums.get(&name).is_none_or(|listed| listed != part.checksum()) {
             return Err(part.damaged("it belongs to another model"));
         }
@@ -107,17 +125,46 @@ impl ModelFolder {
         self.artifact(owner, T::KIND)?.load()
     }
 
+    pub fn has(&self, owner: Owner, kind: &str) -> bool {
+        self.lists(&owner.file_name(kind))
+    }
+
+    pub fn card(&self) -> Result<String, ArtifactError> {
+        let contents = self.files.contents(CARD_FILE)?;
+        let path = self.files.folder.join(CARD_FILE);
+        let bytes = contents.read(0..contents.len()).map_err(ArtifactError::read(&path))?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     /// Whether `name` is one of this model's files.
     fn lists(&self, name: &str) -> bool {
         self.manifest.checksums.contains_key(name) || name == Owner::Model.file_name(Manifest::KIND)
     }
 }
 
-fn open_plain_file(path: &Path, kind: &str) -> Result<Artifact, ArtifactError> {
-    if !path.symlink_metadata().map_err(ArtifactError::read(path))?.is_file() {
-        return Err(ArtifactError::damaged(path, "a link or folder stands in its place"));
+struct FolderFiles {
+    folder: PathBuf,
+    compiled: Option<CompiledFiles>,
+}
+
+impl FolderFiles {
+    fn artifact(&self, name: &str, kind: &str) -> Result<Artifact, ArtifactError> {
+        Artifact::of(&self.folder.join(name), self.contents(name)?)?.require_kind(kind)
     }
-    Artifact::open_as(path, kind)
+
+    fn contents(&self, name: &str) -> Result<Contents, ArtifactError> {
+        let path = &self.folder.join(name);
+        let unreadable = ArtifactError::read(path);
+        if let Some(files) = self.compiled {
+            let found = files.iter().find(|file| file.0 == name);
+            let (_, bytes) = found.ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))?;
+            return Ok(Contents::CompiledIn(bytes));
+        }
+        if !path.symlink_metadata().map_err(&unreadable)?.is_file() {
+            return Err(ArtifactError::damaged(path, "a link or folder stands in its place"));
+        }
+        File::open(path).map(Contents::OnDisk).map_err(unreadable)
+    }
 }
 
 /// Builds a model folder, which replaces an earlier one only when it is complete.
@@ -163,10 +210,8 @@ impl ModelWriter {
     pub fn add_copy(&mut self, owner: Owner, artifact: &Artifact) -> Result<(), ArtifactError> {
         let name = owner.file_name(artifact.kind());
         let path = self.folder.path().join(&name);
-        let mut source =
-            File::open(artifact.path()).map_err(ArtifactError::read(artifact.path()))?;
         let mut copy = PendingFile::create(&path)?;
-        io::copy(&mut source, &mut copy).map_err(ArtifactError::write(&self.target))?;
+        artifact.contents.copy_to(&mut copy).map_err(ArtifactError::write(&self.target))?;
         copy.commit()?;
         self.manifest.checksums.insert(name, artifact.checksum().to_owned());
         Ok(())

@@ -1,5 +1,4 @@
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
@@ -13,6 +12,7 @@ use parquet::file::reader::{ChunkReader, Length};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
+use crate::contents::Contents;
 use crate::metadata::{
     BLANK_CHECKSUM, CHECKSUM_KEY, DESCRIPTION_KEY, Description, FORMAT_KEY, replace_checksum,
 };
@@ -21,7 +21,7 @@ use crate::{ArtifactError, FORMAT_VERSION, Origin, checksum, fingerprint, migrat
 /// An open artifact. Its footer has been checked; each chunk is checked before it is decoded.
 pub struct Artifact {
     path: PathBuf,
-    file: File,
+    pub(crate) contents: Contents,
     parquet: ArrowReaderMetadata,
     /// The format that it was written in.
     format: u32,
@@ -31,10 +31,13 @@ pub struct Artifact {
 
 impl Artifact {
     pub fn open(path: &Path) -> Result<Self, ArtifactError> {
+        Self::of(path, Contents::OnDisk(File::open(path).map_err(ArtifactError::read(path))?))
+    }
+
+    /// `path` only names it in messages.
+    pub(crate) fn of(path: &Path, contents: Contents) -> Result<Self, ArtifactError> {
         let foreign = || ArtifactError::Foreign { path: path.to_owned() };
-        let file = File::open(path).map_err(ArtifactError::read(path))?;
-        let parquet =
-            ArrowReaderMetadata::load(&file, Default::default()).map_err(|_| foreign())?;
+        let parquet = contents.footer().map_err(|_| foreign())?;
         let entry = |key: &str| {
             let entries = parquet.metadata().file_metadata().key_value_metadata();
             let found = entries.and_then(|entries| entries.iter().find(|entry| entry.key == key));
@@ -50,23 +53,26 @@ impl Artifact {
             .map_err(|error| ArtifactError::damaged(path, error))?;
         let checksum = entry(CHECKSUM_KEY)?;
         let artifact =
-            Self { path: path.to_owned(), file, parquet, format: found, description, checksum };
+            Self { path: path.to_owned(), contents, parquet, format: found, description, checksum };
         artifact.check_footer()?;
         Ok(artifact)
     }
 
     /// Opens an artifact that has to be of one kind.
     pub fn open_as(path: &Path, kind: &str) -> Result<Self, ArtifactError> {
-        let artifact = Self::open(path)?;
-        if artifact.kind() != kind {
-            let (found, expected) = (artifact.description.kind, kind.to_owned());
-            return Err(ArtifactError::WrongKind { path: artifact.path, found, expected });
+        Self::open(path)?.require_kind(kind)
+    }
+
+    pub(crate) fn require_kind(self, kind: &str) -> Result<Self, ArtifactError> {
+        if self.kind() != kind {
+            let (found, expected) = (self.description.kind, kind.to_owned());
+            return Err(ArtifactError::WrongKind { path: self.path, found, expected });
         }
-        Ok(artifact)
+        Ok(self)
     }
 
     fn check_footer(&self) -> Result<(), ArtifactError> {
-        let mut footer = self.bytes(self.chunk_start(self.chunks()), self.file.len())?;
+        let mut footer = self.bytes(self.chunk_start(self.chunks()), self.contents.len())?.to_vec();
         let blanked = replace_checksum(&mut footer, &self.checksum, BLANK_CHECKSUM);
         let whole = blanked.is_some() && checksum(&footer) == self.checksum;
         if whole && self.chunks() == self.parquet.metadata().num_row_groups() {
@@ -207,7 +213,7 @@ impl Artifact {
         columns: ProjectionMask,
     ) -> Result<Vec<RecordBatch>, ArtifactError> {
         let (start, chunk) = (self.chunk_start(index), &self.description.chunks[index]);
-        let bytes = Bytes::from(self.bytes(start, chunk.end)?);
+        let bytes = self.bytes(start, chunk.end)?;
         if checksum(&bytes) != chunk.checksum {
             return Err(self.damaged(format!("the checksum of chunk {index} differs")));
         }
@@ -226,13 +232,11 @@ impl Artifact {
         index.checked_sub(1).map_or(0, |previous| self.description.chunks[previous].end)
     }
 
-    fn bytes(&self, start: u64, end: u64) -> Result<Vec<u8>, ArtifactError> {
-        if start > end || end > self.file.len() {
+    fn bytes(&self, start: u64, end: u64) -> Result<Bytes, ArtifactError> {
+        if start > end || end > self.contents.len() {
             return Err(self.damaged("it is shorter than it says"));
         }
-        let mut bytes = vec![0; (end - start) as usize];
-        self.file.read_exact_at(&mut bytes, start).map_err(ArtifactError::read(&self.path))?;
-        Ok(bytes)
+        self.contents.read(start..end).map_err(ArtifactError::read(&self.path))
     }
 
     pub fn damaged(&self, reason: impl ToString) -> ArtifactError {

@@ -3,14 +3,23 @@ use std::path::PathBuf;
 use bronca_device::DeviceFlag;
 use bronca_task::Observer;
 
-use crate::{Adjustments, Model, ModelError};
+use crate::{Adjustments, Model, ModelError, ModelPlace};
 
-// A model and how to apply it, for every command that scores.
+#[derive(clap::Args)]
+pub struct ModelArgument {
+    /// A model folder, ready or ready-large, which downloads XLM-R once [default: ready]
+    pub model: Option<PathBuf>,
+}
+
+impl ModelArgument {
+    pub fn place(&self) -> ModelPlace {
+        self.model.as_deref().map(ModelPlace::of).unwrap_or_default()
+    }
+}
+
+// How to apply a model, for every command that scores.
 #[derive(clap::Args)]
 pub struct ModelFlags {
-    /// A model folder
-    pub model: PathBuf,
-
     #[command(flatten)]
     adjustments: Adjustments,
 
@@ -19,8 +28,8 @@ pub struct ModelFlags {
 }
 
 impl ModelFlags {
-    pub fn load(&self, observer: &dyn Observer) -> Result<Model, ModelError> {
-        let model = Model::open(&self.model, self.device.choice, observer)?;
+    pub fn load(&self, place: &ModelPlace, observer: &dyn Observer) -> Result<Model, ModelError> {
+        let model = Model::open_at(place, self.device.choice, observer)?;
         model.caveat().into_iter().for_each(|caveat| observer.note(caveat));
         model.adjusted(&self.adjustments)
     }

@@ -7,14 +7,17 @@ use bronca_member::{Kind, Trained};
 use bronca_task::Failure;
 use ndarray::Array2;
 
-use crate::ModelError;
+use crate::{ModelError, ModelPlace};
 
 /// Every kind of classifier.
 pub const KINDS: &[Kind] = &[bronca_svm::KIND, bronca_rnn::KIND, bronca_encoder::KIND];
 
-/// Reads a model's folder.
+/// Reads a model's folder, or the ready model of that name.
 pub fn open_trained(path: &Path) -> Result<Trained, ModelError> {
-    let folder = ModelFolder::open(path)?;
+    read_trained(&ModelPlace::of(path).open()?)
+}
+
+pub fn read_trained(folder: &ModelFolder) -> Result<Trained, ModelError> {
     let damaged = |reason: &str| folder.manifest().damaged(reason);
     let calibration: Calibration = folder.load(Owner::Model)?;
     let shape = (folder.members().len(), calibration.task().width());
@@ -27,7 +30,7 @@ pub fn open_trained(path: &Path) -> Result<Trained, ModelError> {
     for (index, name) in folder.members().iter().enumerate() {
         let kind = KINDS.iter().find(|kind| kind.name == name);
         let kind = kind.ok_or_else(|| damaged("it has a member of an unknown kind"))?;
-        members.push((kind.open)(&folder, Owner::Member(index))?);
+        members.push((kind.open)(folder, Owner::Member(index))?);
     }
     Ok(Trained { members, weights, calibration, origin: folder.origin().clone() })
 }

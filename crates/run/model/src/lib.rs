@@ -18,10 +18,11 @@ mod explanation;
 mod flags;
 mod kinds;
 mod passages;
+mod place;
 mod severity;
 mod worst;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bronca_artifact::ArtifactError;
 use bronca_calibration::{Calibration, CalibrationError, Curve};
@@ -35,8 +36,9 @@ use severity::{SMALL_TALK, Severity};
 
 pub use adjustments::{Adjustments, ForHeads};
 pub use explanation::{Explanation, Span};
-pub use flags::ModelFlags;
-pub use kinds::{KINDS, open_trained, require_device};
+pub use flags::{ModelArgument, ModelFlags};
+pub use kinds::{KINDS, open_trained, read_trained, require_device};
+pub use place::ModelPlace;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -48,6 +50,13 @@ pub enum ModelError {
     Adjustment(#[from] CalibrationError),
     #[error(transparent)]
     Label(#[from] TaskError),
+    #[error(
+        "{0} is not a model folder (it does not exist), nor `ready` or `ready-large`: check its \
+         spelling, or make one with `bronca train`"
+    )]
+    NoSuchModel(PathBuf),
+    #[error("this bronca was built without models/{0}: name a model folder")]
+    NotBuiltIn(&'static str),
     #[error("give `{0}` a threshold or a precision, not both")]
     TwoThresholds(String),
     #[error("`{head}` is given a {what} twice: give it one")]
@@ -69,13 +78,22 @@ pub struct Model {
 }
 
 impl Model {
+    /// `path` is a folder, or the name of a ready model.
     pub fn open(
         path: &Path,
         device: DeviceChoice,
         observer: &dyn Observer,
     ) -> Result<Self, ModelError> {
+        Self::open_at(&ModelPlace::of(path), device, observer)
+    }
+
+    pub fn open_at(
+        place: &ModelPlace,
+        device: DeviceChoice,
+        observer: &dyn Observer,
+    ) -> Result<Self, ModelError> {
         require_device(device)?;
-        Self::of(open_trained(path)?, device, observer)
+        Self::of(read_trained(&place.open()?)?, device, observer)
     }
 
     pub fn of(

@@ -14,7 +14,7 @@ use bronca_stage::{Console, Corpus, ModelOut};
 #[command(after_help = "Example:\n  \
     bronca calibrate model corpus.parquet --precision 0.8 --out calibrated")]
 pub struct Args {
-    /// A model folder
+    /// A model folder, ready or ready-large
     model: PathBuf,
 
     /// A corpus from ingest, with the model's labels and with test rows that it did not learn from

@@ -1,5 +1,6 @@
 //! The score stage: a model scores a file of posts.
 
+mod arguments;
 mod pace;
 mod tally;
 
@@ -12,19 +13,20 @@ use bronca_output::ScoreWriter;
 use bronca_stage::{Console, finish_reading, note, print, protect_inputs};
 use bronca_task::{Labels, Scores};
 
+use arguments::ModelAndInput;
 use pace::PacedScorer;
 use tally::Tally;
 
 /// Scores posts, one output row for each input row; given labels, also reports precision, recall and F1
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bronca score model posts.csv --out scores.csv")]
+#[command(after_help = "Example:\n  bronca score posts.xlsx --out scores.xlsx\n  \
+    bronca score model posts.csv --out scores.csv")]
 pub struct Args {
     #[command(flatten)]
-    model: ModelFlags,
+    arguments: ModelAndInput,
 
-    /// Posts in any form that ingest reads; - is standard input
-    #[arg(required_unless_present = "text")]
-    input: Option<PathBuf>,
+    #[command(flatten)]
+    flags: ModelFlags,
 
     /// A post to score instead of a file; may be repeated
     #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["input", "labels", "split"])]
@@ -48,14 +50,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
-    let inputs = args.input.iter().chain(&args.options.labels).chain([&args.model.model]);
+    let (place, input) = args.arguments.tell_apart(!args.text.is_empty())?;
+    let inputs = input.into_iter().chain(&args.options.labels).chain(place.folder());
     // Scores that a shell appends to their own input would be read and scored without end.
     protect_inputs(out.unwrap_or(Path::new("/dev/stdout")), inputs)?;
 
     let console = if out.is_some() { Console::default() } else { Console::in_lines() };
-    let model = args.model.load(&console)?;
+    let model = args.flags.load(&place, &console)?;
     let scorer = PacedScorer::new(&model, &console, args.explain);
-    let (tally, writer, reader) = match &args.input {
+    let (tally, writer, reader) = match input {
         Some(path) => {
             let mut reader = PostReader::open_for(path, &args.options, model.task())?;
             note(reader.describe());

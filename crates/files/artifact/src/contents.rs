@@ -1,0 +1,54 @@
+//! Where an artifact's bytes are.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+
+use bytes::Bytes;
+use parquet::arrow::arrow_reader::ArrowReaderMetadata;
+use parquet::errors::ParquetError;
+use parquet::file::reader::Length;
+
+const COPIED_AT_ONCE: usize = 1 << 20;
+
+pub(crate) enum Contents {
+    OnDisk(File),
+    CompiledIn(&'static [u8]),
+}
+
+impl Contents {
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::OnDisk(file) => file.len(),
+            Self::CompiledIn(bytes) => bytes.len() as u64,
+        }
+    }
+
+    pub fn footer(&self) -> Result<ArrowReaderMetadata, ParquetError> {
+        match self {
+            Self::OnDisk(file) => ArrowReaderMetadata::load(file, Default::default()),
+            Self::CompiledIn(bytes) => {
+                ArrowReaderMetadata::load(&Bytes::from_static(bytes), Default::default())
+            }
+        }
+    }
+
+    /// The range lies within [`len`](Self::len).
+    pub fn read(&self, Range { start, end }: Range<u64>) -> io::Result<Bytes> {
+        match self {
+            Self::OnDisk(file) => {
+                let mut bytes = vec![0; (end - start) as usize];
+                file.read_exact_at(&mut bytes, start).map(|()| bytes.into())
+            }
+            Self::CompiledIn(bytes) => Ok(Bytes::from_static(&bytes[start as usize..end as usize])),
+        }
+    }
+
+    pub fn copy_to(&self, target: &mut impl Write) -> io::Result<()> {
+        let length = self.len();
+        (0..length).step_by(COPIED_AT_ONCE).try_for_each(|start| {
+            target.write_all(&self.read(start..length.min(start + COPIED_AT_ONCE as u64))?)
+        })
+    }
+}
