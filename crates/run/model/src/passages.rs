@@ -29,7 +29,7 @@ const COMMA: f64 = 1.0;
 const BLIND_CUTS: [(usize, f64); 2] = [(28, 0.5), (16, 1.2)];
 const BLIND_STEP: usize = 3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
     pub bytes: Range<usize>,
     pub handicap: f64,

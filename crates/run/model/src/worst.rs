@@ -2,14 +2,15 @@
 //!
 //! Most posts are short and far from any threshold, and are scored once. The others are read in
 //! stretches, and each stretch's score tells which of its passages are worth scoring. The work is
-//! linear in a post's length, and no step depends on the other posts of the batch.
+//! linear in a post's length, and no step depends on the other posts of the batch. Nor does a
+//! label's score depend on the other labels: each weighs only the passages that it asked for.
 
 use std::ops::Range;
 
 use bronca_member::Coverage;
 use bronca_task::{Margins, Observer};
 use bronca_text::tweet_length;
-use ndarray::ArrayView1;
+use ndarray::{Array2, ArrayView1};
 use rayon::prelude::*;
 
 use crate::passages::{BLIND_PART, LONGEST_SENTENCE, Passage, PostLayout, STRETCH, halves, reach};
@@ -41,8 +42,17 @@ struct Suspect<'t> {
     post: usize,
     text: &'t str,
     layout: PostLayout,
-    /// The excess of the whole post, if that is one stretch and every member has read all of it.
-    excess: Option<f64>,
+    /// For each concern, the excess of the whole post, unless none of its passages could matter.
+    excesses: Vec<Option<f64>>,
+    /// Whether it is one stretch, and every member has read all of it.
+    is_short: bool,
+}
+
+/// A passage to score.
+struct Candidate {
+    passage: Passage,
+    /// A bit for each concern that asked for it.
+    concerns: u128,
 }
 
 #[derive(Clone)]
@@ -67,7 +77,7 @@ impl Model {
             let posts = (first..texts.len().min(first + BATCH)).into_par_iter().with_min_len(64);
             let suspects = posts.filter_map(|post| {
                 let suspect = self.suspect(post, texts[post], findings.margins.row(post))?;
-                let is_settled = suspect.excess.is_some() && settled.get(post) == Some(&true);
+                let is_settled = suspect.is_short && settled.get(post) == Some(&true);
                 (!is_settled).then_some(suspect)
             });
             let suspects: Vec<_> = suspects.collect();
@@ -90,18 +100,21 @@ impl Model {
         text: &'t str,
         whole: ArrayView1<f32>,
     ) -> Option<Suspect<'t>> {
-        let excess = self.severity.excess(0..whole.len(), whole);
         let is_read = self.coverage(text) != Coverage::Start;
         let spaces = text.bytes().filter(|&byte| byte <= b' ').count();
         let about_words = (spaces + 2).max(text.len() / WORD_BYTES);
-        let is_hopeless =
-            about_words <= STRETCH && excess + reach(about_words, MOST_LEFT_OUT) <= 0.0;
-        if is_read && (is_hopeless || self.keeps_whole(text)) {
+        let is_brief = is_read && about_words <= STRETCH;
+        let hopeful = |heads| {
+            let excess = self.severity.excess(heads, whole);
+            (!is_brief || excess + reach(about_words, MOST_LEFT_OUT) > 0.0).then_some(excess)
+        };
+        let excesses = || self.severity.concerns().map(hopeful);
+        if excesses().all(|excess| excess.is_none()) || (is_read && self.keeps_whole(text)) {
             return None;
         }
-        let layout = PostLayout::of(text);
-        let excess = (is_read && layout.words() <= STRETCH).then_some(excess);
-        (layout.words() > 0).then_some(Suspect { post, text, layout, excess })
+        let (layout, excesses) = (PostLayout::of(text), excesses().collect());
+        let is_short = is_read && layout.words() <= STRETCH;
+        (layout.words() > 0).then_some(Suspect { post, text, layout, excesses, is_short })
     }
 
     fn keeps_whole(&self, text: &str) -> bool {
@@ -126,53 +139,82 @@ impl Model {
             let parts =
                 batch.par_iter().map(|&(suspect, stretch)| self.parts(&suspects[suspect], stretch));
             let excesses = self.weigh(suspects, batch, parts.collect(), &mut worst)?;
-            let passages = batch.par_iter().zip(excesses).map(|(&(suspect, stretch), excess)| {
-                let suspect = &suspects[suspect];
-                let mut passages =
-                    suspect.layout.passages(stretch, suspect.excess.unwrap_or(excess));
-                passages.retain(|it| {
-                    self.coverage(&suspect.text[it.bytes.clone()]) != Coverage::Nothing
-                });
-                passages
+            let passages = batch.par_iter().enumerate().map(|(at, &(suspect, stretch))| {
+                self.candidates(&suspects[suspect], stretch, excesses.row(at))
             });
             self.weigh(suspects, batch, passages.collect(), &mut worst)?;
         }
         Ok(worst)
     }
 
+    /// The passages of a stretch that any concern asks for, given the highest excesses of its parts.
+    fn candidates(
+        &self,
+        suspect: &Suspect,
+        stretch: usize,
+        parts: ArrayView1<f64>,
+    ) -> Vec<Candidate> {
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for (concern, &whole) in suspect.excesses.iter().enumerate() {
+            let Some(whole) = whole else { continue };
+            let excess = if suspect.is_short { whole } else { parts[concern] };
+            let earlier = candidates.len();
+            for passage in suspect.layout.passages(stretch, excess) {
+                match candidates[..earlier].iter_mut().find(|known| known.passage == passage) {
+                    Some(known) => known.concerns |= 1 << concern,
+                    None => candidates.push(Candidate { passage, concerns: 1 << concern }),
+                }
+            }
+        }
+        let coverage = |passage: &Passage| self.coverage(&suspect.text[passage.bytes.clone()]);
+        candidates.retain(|it| coverage(&it.passage) != Coverage::Nothing);
+        candidates
+    }
+
     /// A stretch that is still unread, in parts that every member reads to the end.
-    fn parts(&self, suspect: &Suspect, stretch: usize) -> Vec<Passage> {
-        let unread = suspect.excess.is_none().then(|| suspect.layout.stretch(stretch));
+    fn parts(&self, suspect: &Suspect, stretch: usize) -> Vec<Candidate> {
+        let unread = (!suspect.is_short).then(|| suspect.layout.stretch(stretch));
         let (mut unread, mut parts) = (Vec::from_iter(unread), Vec::new());
         while let Some(bytes) = unread.pop() {
             match (self.coverage(&suspect.text[bytes.clone()]), halves(suspect.text, &bytes)) {
                 (Coverage::Nothing, _) => {}
                 (Coverage::Start, Some(halves)) => unread.extend(halves),
-                _ => parts.push(Passage { bytes, handicap: BLIND_PART }),
+                _ => {
+                    let passage = Passage { bytes, handicap: BLIND_PART };
+                    parts.push(Candidate { passage, concerns: u128::MAX });
+                }
             }
         }
         parts
     }
 
-    /// Scores each stretch's passages and keeps the worst. Returns each stretch's highest excess,
-    /// before any handicap.
+    /// Scores each stretch's passages and keeps the worst. Returns each stretch's highest excess
+    /// for each concern, before any handicap.
     fn weigh(
         &self,
         suspects: &[Suspect],
         stretches: &[(usize, usize)],
-        passages: Vec<Vec<Passage>>,
+        passages: Vec<Vec<Candidate>>,
         worst: &mut Worst,
-    ) -> Result<Vec<f64>, ModelError> {
+    ) -> Result<Array2<f64>, ModelError> {
         let passages = passages.iter().enumerate();
         let passages = passages.flat_map(|(at, passages)| passages.iter().map(move |it| (at, it)));
-        let text = |(at, it): (usize, &Passage)| &suspects[stretches[at].0].text[it.bytes.clone()];
+        let text = |(at, it): (usize, &Candidate)| {
+            &suspects[stretches[at].0].text[it.passage.bytes.clone()]
+        };
         let margins = self.margins(&Vec::from_iter(passages.clone().map(text)))?;
 
-        let mut highest = vec![f64::MIN; stretches.len()];
-        for ((at, passage), margins) in passages.zip(margins.rows()) {
-            for (heads, worst) in self.severity.concerns().zip(&mut worst[stretches[at].0]) {
+        let mut highest =
+            Array2::from_elem((stretches.len(), self.severity.concerns().count()), f64::MIN);
+        for ((at, Candidate { passage, concerns }), margins) in passages.zip(margins.rows()) {
+            let suspect = stretches[at].0;
+            for (concern, heads) in self.severity.concerns().enumerate() {
+                if concerns & (1 << concern) == 0 || suspects[suspect].excesses[concern].is_none() {
+                    continue;
+                }
+                let worst = &mut worst[suspect][concern];
                 let excess = self.severity.excess(heads, margins);
-                highest[at] = highest[at].max(excess);
+                highest[(at, concern)] = highest[(at, concern)].max(excess);
                 let excess = excess - self.severity.handicap(passage);
                 // Ties go by place, since the order of scoring depends on the batch.
                 let is_worse = |known: &ScoredPassage| {
