@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from bronca import _native
 from bronca._columns import Column, texts_of
 from bronca._model import Adjustment, Model, load
-from bronca._targets import columns_of, group_numbers, targets_of
+from bronca._targets import columns_of, group_numbers, targets_for, targets_of
 
 
 @dataclass(eq=False)
@@ -27,10 +27,18 @@ class Classifier:
     `settings` changes values of the recipe, as in `{"train-rnn.epochs": 2}`. `positive` is the
     one of two labels that means aggressive, unless they are 0 and 1. After `fit`, `model_` is a
     `Model`, and `classes_` names the columns of `predict_proba`.
+
+    `start_from` is a model to adapt, as `--from` is: a folder, "ready" or "ready-large". `model_`
+    then has all of that model's labels, and `predict` gives those of `y`. The recipe is "fast" by
+    default, and "adapt" with `start_from`.
+
+    `words` is a table of your own insults, slang and harmless names, as `--words` is.
     """
 
-    recipe: str | os.PathLike[str] = _native.DEFAULT_RECIPE
+    recipe: str | os.PathLike[str] | None = None
     _: KW_ONLY
+    start_from: str | os.PathLike[str] | None = None
+    words: str | os.PathLike[str] | None = None
     settings: Mapping[str, Any] | None = None
     positive: Any = None
     seed: int = 0
@@ -52,7 +60,11 @@ class Classifier:
         `unlabelled`, and one with no text is left out. Each of `groups`, such as an author, stays
         on one side of every fold.
         """
-        targets = targets_of(y, self.positive)
+        if self.start_from is None:
+            targets = targets_of(y, self.positive)
+        else:
+            start = load(self.start_from, device=self.device)
+            targets = targets_for(y, self.positive, start.heads, start.is_classes)
         numbers = None if groups is None else group_numbers(groups)
         settings = [f"{key}={_as_toml(value)}" for key, value in (self.settings or {}).items()]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -69,6 +81,7 @@ class Classifier:
                 threads=self.threads,
             )
         self.classes_ = np.array(targets.classes)
+        self._heads = targets.given
         self._aggressive = 1 if self.positive is None else targets.classes.index(self.positive)
         if warning:
             warnings.warn(warning, stacklevel=2)
@@ -76,7 +89,7 @@ class Classifier:
 
     def predict_proba(self, X: Column) -> NDArray[np.float64]:
         """A column for each of `classes_`; NaN for a missing post."""
-        probabilities, _ = self._model()._by_head(X)
+        probabilities, _ = self._by_head(X)
         if len(probabilities) > 1:
             return probabilities.T
         columns = [1 - probabilities[0], probabilities[0]]
@@ -87,7 +100,7 @@ class Classifier:
 
         Several labels give a column of 0 and 1 each. A missing post's class is None.
         """
-        _, verdicts = self._model()._by_head(X)
+        _, verdicts = self._by_head(X)
         if len(verdicts) == 1:
             return self.classes_[np.where(verdicts[0], self._aggressive, 1 - self._aggressive)]
         if not self._model().is_classes:
@@ -122,6 +135,11 @@ class Classifier:
                 raise ValueError(f"{name} is not one of {', '.join(self.get_params())}")
             setattr(self, name, value)
         return self
+
+    def _by_head(self, X: Column) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        probabilities, verdicts = self._model()._by_head(X)
+        heads = slice(None) if self._heads is None else self._heads
+        return probabilities[heads], verdicts[heads]
 
     def _model(self) -> Model:
         if hasattr(self, "model_"):

@@ -18,6 +18,8 @@ class Targets:
     """For each post and head, from 0 to 1, or NaN where nobody said."""
     classes: list[Any]
     """What `classes_` will hold."""
+    given: list[int] | None = None
+    """The heads that `y` has, in its order, where it need not have all."""
 
 
 def targets_of(y: Any, positive: Any) -> Targets:
@@ -38,6 +40,39 @@ def targets_of(y: Any, positive: Any) -> Targets:
     if len(distinct) > 2 and positive is None:
         return _several_classes(labels, distinct)
     return _one_label(labels, distinct, positive)
+
+
+def targets_for(y: Any, positive: Any, heads: list[str], is_classes: bool) -> Targets:
+    """Reads `y` as labels for a model with these heads, of which it may lack some."""
+    names, columns = columns_of(y)
+    if is_classes:
+        if len(columns) != 1 or positive is not None:
+            raise ValueError(f"the model picks one of {heads}: pass one column, and no `positive`")
+        named = {label: _class_name(label) for label in columns[0] if label is not None}
+        places = {label: _place(name, heads) for label, name in named.items()}
+        labels = {place: label for label, place in places.items()}
+        classes = [labels.get(place, head) for place, head in enumerate(heads)]
+        return Targets(heads, True, _one_hot(columns[0], classes), classes)
+
+    own = targets_of(y, positive)
+    if own.is_classes:
+        raise ValueError(f"the labels are {own.classes}: a model of labels needs two values")
+    if len(columns) == 1:
+        name = getattr(y, "name", names[0])
+        given = [heads.index(name) if name in heads else _place(own.heads[0], heads)]
+    elif names == list(range(len(heads))):
+        given = names
+    else:
+        given = [_place(name, heads) for name in own.heads]
+    rows = (dict(zip(given, row, strict=True)) for row in own.values)
+    values = [[row.get(head, nan) for head in range(len(heads))] for row in rows]
+    return Targets(heads, False, values, own.classes, given)
+
+
+def _place(name: str, heads: list[str]) -> int:
+    if name not in heads:
+        raise ValueError(f"the model has no {name!r}: name the labels as it does, {heads}")
+    return heads.index(name)
 
 
 def columns_of(y: Any) -> tuple[list[Any], list[list[Any]]]:
@@ -71,8 +106,7 @@ def _one_label(labels: list[Any], distinct: list[Any], positive: Any) -> Targets
 
 
 def _several_classes(labels: list[Any], classes: list[Any]) -> Targets:
-    # A gap turns a column of whole numbers into floats.
-    heads = [str(int(name) if isinstance(name, float) else name) for name in classes]
+    heads = [_class_name(label) for label in classes]
     spellings: dict[str, str] = {}
     for head in heads:
         first = spellings.setdefault(head.strip().casefold(), head)
@@ -82,9 +116,18 @@ def _several_classes(labels: list[Any], classes: list[Any]) -> Targets:
             raise ValueError("a label is empty: pass None for a post that has none")
     if len(heads) > _MOST_CLASSES:
         raise ValueError(f"the labels have {len(heads)} values: pass {_MOST_CLASSES} at most")
+    return Targets(heads, True, _one_hot(labels, classes), classes)
+
+
+def _class_name(label: Any) -> str:
+    # A gap turns a column of whole numbers into floats.
+    return str(int(label) if isinstance(label, float) else label)
+
+
+def _one_hot(labels: list[Any], classes: list[Any]) -> list[list[float]]:
     rows = {name: [float(name == other) for other in classes] for name in classes}
     gap = [nan] * len(classes)
-    return Targets(heads, True, [rows.get(label, gap) for label in labels], classes)
+    return [rows.get(label, gap) for label in labels]
 
 
 def _several_labels(names: list[Any], columns: list[list[Any]]) -> Targets:

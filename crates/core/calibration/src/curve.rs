@@ -14,6 +14,9 @@ pub struct Curve {
     pub(crate) threshold: f64,
     /// The share of posts of which the head holds, as the probabilities assume it.
     pub(crate) prevalence: f64,
+    /// Whether it was fitted to someone's own labels after the model was made. Their idea of a
+    /// label need not include the narrower ones, so those no longer raise its probability.
+    pub(crate) is_adapted: bool,
     margins: Vec<f32>,
     labels: Vec<bool>,
 }
@@ -24,23 +27,32 @@ impl Curve {
         labels: Vec<bool>,
         threshold: Threshold,
     ) -> Result<Self, CalibrationError> {
-        let mut fitted = Self::new(Platt::fit(&margins, &labels)?, 0.0, margins, labels);
-        fitted.threshold = match threshold {
-            Threshold::Boundary => fitted.platt.just_above_boundary(),
+        Ok(Self::new(Platt::fit(&margins, &labels)?, 0.0, margins, labels).cut_by(threshold))
+    }
+
+    pub(crate) fn cut_by(self, threshold: Threshold) -> Self {
+        let threshold = match threshold {
+            Threshold::Boundary => self.platt.just_above_boundary(),
             Threshold::BestF1 => {
-                let cuts = fitted.cuts();
+                let cuts = self.cuts();
                 halfway_past(&cuts, best_f1(&cuts))
             }
             Threshold::HalfBestF1 => {
-                let cuts = fitted.cuts();
+                let cuts = self.cuts();
                 cuts[best_f1(&cuts)].confusion.f1() / 2.0
             }
         };
-        Ok(fitted)
+        Self { threshold, ..self }
+    }
+
+    /// Other held-out rows, which change no probability.
+    pub(crate) fn with_rows(self, margins: Vec<f32>, labels: Vec<bool>) -> Self {
+        Self { margins, labels, ..self }
     }
 
     pub(crate) fn new(platt: Platt, threshold: f64, margins: Vec<f32>, labels: Vec<bool>) -> Self {
-        Self { platt, threshold, prevalence: share_that_holds(&labels), margins, labels }
+        let prevalence = share_that_holds(&labels);
+        Self { platt, threshold, prevalence, is_adapted: false, margins, labels }
     }
 
     /// For a feed with another share of such posts. The threshold stays the same probability.

@@ -1,5 +1,6 @@
 //! Turns a classifier's margins into probabilities (Platt scaling), and those into verdicts.
 
+mod blend;
 mod classes;
 mod curve;
 mod platt;
@@ -9,6 +10,7 @@ mod stored;
 use bronca_task::{Labels, Margins, Scores, Task};
 use serde::{Deserialize, Serialize};
 
+pub use blend::{Blended, Newcomer};
 pub use curve::Curve;
 pub use stack::stack;
 
@@ -97,6 +99,11 @@ impl Calibration {
         &self.labels
     }
 
+    /// Those of the held-out rows.
+    pub fn margins(&self) -> &Margins {
+        &self.margins
+    }
+
     /// One for each head.
     pub fn curves(&self) -> &[Curve] {
         &self.curves
@@ -125,8 +132,10 @@ impl Calibration {
         for &(narrow, wide) in self.task().implications() {
             for row in 0..scores.len() {
                 let (probabilities, verdicts) = (&mut scores.probabilities, &mut scores.verdicts);
-                probabilities[(row, wide)] =
-                    probabilities[(row, wide)].max(probabilities[(row, narrow)]);
+                if !self.curves[wide].is_adapted {
+                    probabilities[(row, wide)] =
+                        probabilities[(row, wide)].max(probabilities[(row, narrow)]);
+                }
                 verdicts[(row, wide)] |= verdicts[(row, narrow)];
             }
         }

@@ -9,7 +9,7 @@ use crate::curve::share_that_holds;
 /// classes are separable, and hardly moves it on a corpus of ordinary size.
 const PENALTY: f64 = 0.25;
 /// Margins that say nothing, or by chance the opposite, still keep their order.
-const LEAST_SLOPE: f64 = 0.01;
+pub const LEAST_SLOPE: f64 = 0.01;
 /// Margins closer together than this differ by rounding alone.
 const LEAST_SPREAD: f64 = 1e-6;
 /// Pooling leaves the rarer class at least this many margins.
@@ -26,15 +26,8 @@ pub struct Platt {
 
 impl Platt {
     pub fn fit(margins: &[f32], labels: &[bool]) -> Result<Self, Failed> {
-        let rows = margins.len();
-        let margins = margins.iter().map(|&margin| f64::from(margin));
-        let mean = margins.clone().sum::<f64>() / rows as f64;
-        let squares: f64 = margins.clone().map(|margin| (margin - mean).powi(2)).sum();
-        let deviation = (squares / rows as f64).sqrt();
-        let spread = if deviation < LEAST_SPREAD { 1.0 } else { deviation };
-
-        let standardised = margins.map(|margin| (margin - mean) / spread).collect();
-        let (pooled, pooled_labels) = pool(standardised, labels);
+        let Standardised { values, mean, spread } = standardise(margins.iter().copied());
+        let (pooled, pooled_labels) = pool(values, labels);
         let (slope, intercept) = match regress(pooled, &pooled_labels)? {
             (slopes, intercept) if slopes[0] >= LEAST_SLOPE => (slopes[0], intercept),
             _ => (LEAST_SLOPE, log_odds(share_that_holds(labels))),
@@ -52,6 +45,22 @@ impl Platt {
     pub fn just_above_boundary(&self) -> f64 {
         logistic(self.intercept).next_up()
     }
+}
+
+/// Margins less their mean, in units of their spread.
+pub struct Standardised {
+    pub values: Vec<f64>,
+    pub mean: f64,
+    pub spread: f64,
+}
+
+pub fn standardise(margins: impl ExactSizeIterator<Item = f32> + Clone) -> Standardised {
+    let (rows, margins) = (margins.len(), margins.map(f64::from));
+    let mean = margins.clone().sum::<f64>() / rows as f64;
+    let squares: f64 = margins.clone().map(|margin| (margin - mean).powi(2)).sum();
+    let deviation = (squares / rows as f64).sqrt();
+    let spread = if deviation < LEAST_SPREAD { 1.0 } else { deviation };
+    Standardised { values: margins.map(|margin| (margin - mean) / spread).collect(), mean, spread }
 }
 
 /// On a large corpus, replaces each run of like margins of one class by its mean. That leaves the
@@ -72,7 +81,7 @@ fn pool(margins: Vec<f64>, labels: &[bool]) -> (Vec<f64>, Vec<bool>) {
     [false, true].into_iter().flat_map(runs_of).unzip()
 }
 
-fn logistic(logit: f64) -> f64 {
+pub fn logistic(logit: f64) -> f64 {
     1.0 / (1.0 + (-logit.clamp(-LARGEST_LOGIT, LARGEST_LOGIT)).exp())
 }
 

@@ -19,6 +19,8 @@ struct StoredCurve {
     threshold: f64,
     /// Where it is not given, it is that of the rows.
     prevalence: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_adapted: bool,
 }
 
 /// A row for each held-out post, with its margins and labels.
@@ -33,6 +35,7 @@ impl Stored for Calibration {
                 intercept,
                 threshold: curve.threshold,
                 prevalence: Some(curve.prevalence),
+                is_adapted: curve.is_adapted,
             }
         };
         let task = self.task();
@@ -67,10 +70,12 @@ impl Stored for Calibration {
         } else if bronca_split::require_each_class(&labels, 1).is_err() {
             "its rows are not of every class"
         } else {
-            let curve = |(head, StoredCurve { slope, intercept, threshold, prevalence })| {
+            let curve = |(head, stored)| {
+                let StoredCurve { slope, intercept, threshold, prevalence, is_adapted } = stored;
                 let (margins, labels) = of_head(&margins, &labels, head);
                 let mut curve = Curve::new(Platt { slope, intercept }, threshold, margins, labels);
                 curve.prevalence = prevalence.unwrap_or(curve.prevalence);
+                curve.is_adapted = is_adapted;
                 curve
             };
             let curves = curves.into_iter().enumerate().map(curve).collect();

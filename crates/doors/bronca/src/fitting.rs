@@ -6,18 +6,23 @@ use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, Origin};
 use bronca_device::{DeviceChoice, DeviceFlag};
 use bronca_member::{SharedFile, Trained, Training};
-use bronca_pipeline::Plan;
+use bronca_pipeline::{Adapted, Plan, Start};
 use bronca_search::Outcome;
-use bronca_stage::{Console, Corpus, Overrides, Seed, Source, TestRows, WordSources, note};
+use bronca_stage::{
+    Console, Corpus, Overrides, Seed, Source, TestRows, WordSources, WordsFlag, note,
+};
 use bronca_task::LabelledPosts;
 
 #[derive(clap::Args)]
 pub struct FitFlags {
     #[command(flatten)]
-    source: Source,
+    pub source: Source,
 
     #[command(flatten)]
     overrides: Overrides,
+
+    #[command(flatten)]
+    words: WordsFlag,
 
     #[command(flatten)]
     vectors: WordSources,
@@ -31,11 +36,11 @@ pub struct FitFlags {
 
 impl FitFlags {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.source.paths().chain(self.vectors.paths())
+        self.source.paths().chain(self.vectors.paths()).chain(self.words.path.as_deref())
     }
 
     pub fn plans(&self, recipes: &[String]) -> Result<Vec<Plan>> {
-        Ok(bronca_pipeline::plans(recipes, &self.overrides.settings)?)
+        Ok(bronca_pipeline::plans(recipes, &self.words.after(&self.overrides.settings)?)?)
     }
 
     /// Reads all that `plans` need.
@@ -76,6 +81,20 @@ pub struct Materials {
 }
 
 impl Materials {
+    pub fn adapt(&self, start: Start, plan: &Plan, rows: &Labelled) -> Result<Adapted> {
+        let Labelled { rows, labels, groups } = rows;
+        let training = Training {
+            posts: LabelledPosts { texts: &self.corpus.texts_of(rows), labels, groups },
+            unlabelled: &[],
+            vectors: None,
+            device: self.device,
+            seed: self.seed,
+            observer: &Console::default(),
+        };
+        let adapted = start.adapt(plan, training, &self.origin);
+        adapted.with_context(|| format!("cannot adapt the model to {}", self.name))
+    }
+
     /// Fits on `rows`, with nothing that duplicates `tests`, and hands the result to `keep`.
     /// Until that succeeds, work in progress stays beside `out` for the next run to go on from.
     pub fn fit<T>(

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use bronca_input::WordTable;
+use bronca_pipeline::Start;
 use bronca_recipe::Setting;
 use bronca_task::{Labels, Task};
 use pyo3::exceptions::PyValueError;
@@ -14,7 +16,9 @@ use crate::value_error;
 /// The fields of a `bronca.Classifier` that shape a fit.
 #[derive(FromPyObject)]
 pub struct Choices {
-    recipe: PathBuf,
+    recipe: Option<PathBuf>,
+    start_from: Option<PathBuf>,
+    words: Option<PathBuf>,
     seed: u64,
     device: String,
     threads: Threads,
@@ -30,10 +34,13 @@ pub struct Targets {
 }
 
 impl Targets {
-    fn labels_of(&self, rows: &[usize]) -> PyResult<Labels> {
+    fn labels_of(&self, rows: &[usize], start: Option<&Start>) -> PyResult<Labels> {
         let heads = &self.heads;
         let task = if self.is_classes { Task::classes(heads) } else { Task::labels(heads) };
-        let mut labels = Labels::new(&task.map_err(value_error)?);
+        let task = task.map_err(value_error)?;
+        // Names alone do not tell the ready models' task.
+        let started = start.map(Start::task).filter(|started| started.heads() == heads);
+        let mut labels = Labels::new(started.unwrap_or(&task));
         let known = |&value: &f32| Some(value).filter(|value| !value.is_nan());
         for &row in rows {
             labels.push(&Vec::from_iter(self.values[row].iter().map(known)));
@@ -54,7 +61,9 @@ pub fn train(
     out: PathBuf,
 ) -> PyResult<Option<String>> {
     let settings = settings.iter().map(|setting| setting.parse());
-    let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(value_error)?;
+    let mut settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(value_error)?;
+    let words = choices.words.as_deref().map(WordTable::read).transpose().map_err(value_error)?;
+    settings.extend(words.as_ref().map(Setting::own_words));
     let device = choices.device.parse().map_err(value_error)?;
 
     let (py, texts, unlabelled) = (texts.py(), Texts::of(texts)?, Texts::of(unlabelled)?);
@@ -62,16 +71,21 @@ pub fn train(
     require_one_each(texts.len(), targets.values.len(), "label")?;
     require_one_each(texts.len(), groups.as_ref().map_or(texts.len(), Vec::len), "group")?;
     let rows = Vec::from_iter((0..texts.len()).filter(|&row| texts[row].is_some()));
-    let labels = targets.labels_of(&rows)?;
+    let start = py.detach(|| choices.start_from.as_deref().map(Start::open).transpose());
+    let start = start.map_err(value_error)?;
+    let usual = if start.is_some() { bronca_recipe::ADAPTING } else { bronca_recipe::DEFAULT };
+    let recipe = choices.recipe.unwrap_or(usual.into());
+    let labels = targets.labels_of(&rows, start.as_ref())?;
     let groups = groups.map(|groups| Vec::from_iter(rows.iter().map(|&row| groups[row])));
     // Copies, since a cancelled training outlives this call.
     let [texts, unlabelled] = [texts, unlabelled.rows()?]
         .map(|rows| Vec::from_iter(rows.into_iter().flatten().map(str::to_owned)));
 
-    let useless = observed(py, choices.threads, tell_user, move |observer| {
+    let useless = observed(py, choices.threads, move |observer| {
         bronca_pipeline::train(bronca_pipeline::Request {
-            recipe: &choices.recipe.to_string_lossy(),
+            recipe: &recipe.to_string_lossy(),
             settings: &settings,
+            start,
             texts: &Vec::from_iter(texts.iter().map(String::as_str)),
             labels: &labels,
             groups: groups.as_deref(),
@@ -88,12 +102,4 @@ pub fn train(
 fn require_one_each(posts: usize, found: usize, what: &str) -> PyResult<()> {
     let message = || format!("{posts} posts came with {found} {what}s: give one {what} a post");
     if posts == found { Ok(()) } else { Err(PyValueError::new_err(message())) }
-}
-
-/// Through Python's `sys.stderr`, which is the one that a notebook shows.
-fn tell_user(note: String) {
-    // If nobody is listening, the work goes on.
-    let _ = Python::attach(|py| {
-        py.import("sys")?.getattr("stderr")?.call_method1("write", (note + "\n",)).map(drop)
-    });
 }

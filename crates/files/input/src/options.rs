@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use bronca_task::Task;
+
 use crate::UnpackLimit;
 
 use crate::names;
@@ -48,6 +50,9 @@ pub struct ReadOptions {
     /// Where the skipped rows go [default: INPUT.skipped.jsonl]
     #[arg(long, value_name = "FILE", requires = "skip_bad_rows")]
     pub skipped_file: Option<PathBuf>,
+    /// A model's task, of which the file may have any labels.
+    #[arg(skip)]
+    pub task: Option<Task>,
     /// For files from strangers.
     #[arg(skip)]
     pub unpack_limit: UnpackLimit,

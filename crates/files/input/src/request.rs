@@ -33,6 +33,9 @@ pub fn task_named(
     options: &ReadOptions,
     is_column: impl Fn(&str) -> bool,
 ) -> Result<Task, Problem> {
+    if let Some(task) = &options.task {
+        return Ok(task.clone());
+    }
     if options.ready_labels {
         return Ok(Task::ready());
     }

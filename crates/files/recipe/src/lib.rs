@@ -17,6 +17,8 @@ pub use error::RecipeError;
 pub use setting::Setting;
 
 pub const DEFAULT: &str = "fast";
+/// The default for adapting a model.
+pub const ADAPTING: &str = "adapt";
 
 /// The built-in recipes that need no download and are systems in their own right.
 pub const COMPARED: [&str; 5] =
@@ -27,6 +29,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("best", include_str!("../../../../recipes/best.toml")),
     ("distilled", include_str!("../../../../recipes/distilled.toml")),
     ("encoder", include_str!("../../../../recipes/encoder.toml")),
+    ("adapt", include_str!("../../../../recipes/adapt.toml")),
     ("small-rnn", include_str!("../../../../recipes/small-rnn.toml")),
     ("ngram-svm", include_str!("../../../../recipes/ngram-svm.toml")),
     ("unam-2019", include_str!("../../../../recipes/unam-2019.toml")),

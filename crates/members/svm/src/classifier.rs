@@ -99,13 +99,7 @@ impl Counted<'_> {
         let (all_labels, taught_rows) = (joined(labels, taught), labels.len()..counts.len());
 
         // These add no term, and move no term's weight.
-        let mut built_in = ExtraPosts::none(labels.task());
-        if settings.counterexamples > 0.0 {
-            built_in.add(ExtraPosts::about_groups(labels.task()), settings.counterexamples);
-        }
-        if settings.primer > 0.0 {
-            built_in.add(ExtraPosts::primer(labels.task()), settings.primer);
-        }
+        let built_in = settings.built_in_posts(labels.task());
         counts.append(featurizer.count(&Vec::from_iter(&normalize(normalizer, &built_in))));
 
         let weighed_for = |rows: &[usize]| {

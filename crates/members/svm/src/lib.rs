@@ -3,6 +3,7 @@
 //! Each minimises what scikit-learn's `LinearSVC` does by default:
 //! `(|w|² + b²) / 2 + Σ cost(i) * max(0, 1 - y(i) * (w·x(i) + b))²`.
 
+mod addition;
 mod classifier;
 mod member;
 mod plane;
@@ -12,6 +13,7 @@ mod solver;
 mod svm;
 mod training;
 
+pub use addition::Addition;
 pub use classifier::{Counted, LinearClassifier, Sections};
 pub use member::KIND;
 pub use plane::Plane;

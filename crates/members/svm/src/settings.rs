@@ -1,4 +1,6 @@
 use bronca_calibration::Threshold;
+use bronca_primer::ExtraPosts;
+use bronca_task::Task;
 use serde::{Deserialize, Serialize};
 
 use crate::LinearError;
@@ -45,6 +47,17 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) fn built_in_posts(&self, task: &Task) -> ExtraPosts {
+        let mut posts = ExtraPosts::none(task);
+        if self.counterexamples > 0.0 {
+            posts.add(ExtraPosts::about_groups(task), self.counterexamples);
+        }
+        if self.primer > 0.0 {
+            posts.add(ExtraPosts::primer(task), self.primer);
+        }
+        posts
+    }
+
     pub fn check(&self) -> Result<(), LinearError> {
         let refuse = |key, value, expected| Err(LinearError::Setting { key, value, expected });
         if !(1e-9..=1e9).contains(&self.c) {

@@ -15,6 +15,12 @@ pub enum PipelineError {
     TaughtWeight(f64),
     #[error("recipe {0} cannot be a student: name one with [train-svm] and no search")]
     Student(String),
+    #[error("recipe {0} cannot be added to a model: name one with [train-svm] and no search")]
+    Addition(String),
+    #[error("the labels are not those of the starting model, which has {0}")]
+    OtherHeads(String),
+    #[error("there are too few labels: {0}")]
+    TooFewToAdapt(String),
     #[error("a teacher needs posts besides the labelled ones: give them with --unlabelled")]
     NothingToTeach,
     #[error("there are {texts} texts but {found} {what}: give one for each text")]

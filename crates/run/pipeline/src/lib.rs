@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adapt;
 mod distill;
 mod error;
 mod fit;
@@ -33,6 +34,7 @@ mod request;
 mod stack;
 mod walk;
 
+pub use adapt::{Adapted, HeadChange, Start};
 pub use distill::{DistillSettings, Student};
 pub use error::PipelineError;
 pub use fit::fit;

@@ -9,11 +9,13 @@ use bronca_recipe::Setting;
 use bronca_table::Table;
 use bronca_task::{LabelledPosts, Labels, Observer};
 
-use crate::{PipelineError, fit, plans};
+use crate::{PipelineError, Start, fit, plans};
 
 pub struct Request<'a> {
     pub recipe: &'a str,
     pub settings: &'a [Setting],
+    /// A model to adapt. `labels` then has its heads.
+    pub start: Option<Start>,
     pub texts: &'a [&'a str],
     /// A row for each text. A text with no label at all counts among `unlabelled`.
     pub labels: &'a Labels,
@@ -57,7 +59,14 @@ pub fn train(request: Request) -> Result<Option<NoBetterThanChance>, PipelineErr
     let origin = Origin { unlabelled: others.len(), ..Origin::new("train") };
     let origin = origin.with_input("posts", &fingerprint(&all)).with_seed(seed);
     let training = Training { posts, unlabelled, vectors: None, device, seed, observer };
-    let (trained, search) = fit(&plan, training, &origin)?;
+    let (trained, search) = match request.start {
+        Some(start) => {
+            let adapted = start.adapt(&plan, training, &origin)?;
+            adapted.changes.iter().for_each(|change| observer.note(&change.to_string()));
+            (adapted.trained, None)
+        }
+        None => fit(&plan, training, &origin)?,
+    };
 
     // The last chance for the observer to cancel.
     observer.progress("saving", 1, Some(1))?;

@@ -65,7 +65,9 @@ impl Source {
         }
         check_positives(&readers)?;
         let labels = if classes { classes_found(&readers)? } else { all.labels };
-        require_trained_classes(&labels, own_rows)?;
+        if classes {
+            require_trained_classes(&labels, own_rows)?;
+        }
         let inputs = files.iter().zip(&readers).flat_map(|(file, reader)| inputs_of(file, reader));
         let header = CorpusHeader { inputs: inputs.collect() };
         readers.into_iter().try_for_each(finish_reading)?;
@@ -219,13 +221,11 @@ fn keep_apart(roles: &mut Roles, test: &[usize]) -> usize {
 }
 
 fn require_trained_classes(labels: &Labels, own_rows: usize) -> Result<()> {
-    if labels.task().is_classes() {
-        for (class, [_, rows]) in labels.task().heads().iter().zip(labels.counts(0..own_rows)) {
-            ensure!(
-                rows > 0,
-                "only the test file has the class {class:?}: spell it as the corpus does"
-            );
-        }
+    for (class, [_, rows]) in labels.task().heads().iter().zip(labels.counts(0..own_rows)) {
+        ensure!(
+            rows > 0,
+            "only the test file has the class {class:?}: spell it as the corpus does"
+        );
     }
     Ok(())
 }

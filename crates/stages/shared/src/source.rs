@@ -117,6 +117,19 @@ impl Source {
         self.input.iter().chain(&self.options.labels).map(PathBuf::as_path)
     }
 
+    /// Reads the labels as those of a model with this task.
+    pub fn set_task(&mut self, task: &Task) -> Result<()> {
+        let fits = |flag: bool, holds: bool| !flag || holds;
+        ensure!(
+            fits(self.classes, task.is_classes())
+                && fits(self.options.ready_labels, *task == Task::ready()),
+            "an adapted model keeps its labels or classes ({}): leave out --classes and --ready-labels",
+            task.heads().join(", ")
+        );
+        self.options.task = Some(task.clone());
+        Ok(())
+    }
+
     /// A reader for each file, the test file last, and whether their labels are classes.
     pub(crate) fn open(
         &self,
@@ -144,9 +157,9 @@ impl Source {
 
         let mut shared = ReadOptions { is_one_of_several: files.len() > 1, ..self.options.clone() };
         let stored = self.stored_task(&files[..own_files])?;
-        let classes = self.classes || stored.is_classes();
+        let classes = shared.task.is_none() && (self.classes || stored.is_classes());
         shared.ready_labels |= stored == Task::ready();
-        if !classes && !shared.ready_labels && stored.width() > 1 {
+        if !stored.is_classes() && !shared.ready_labels && stored.width() > 1 {
             shared.label_column = Some(stored.heads().join(","));
         }
         ensure!(!classes || tests.test_positive.is_empty(), "classes take no --test-positive");

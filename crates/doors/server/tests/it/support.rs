@@ -41,6 +41,7 @@ fn trained(name: &str, task: &Task, heads: fn(&str, bool) -> Vec<bool>) -> PathB
     let request = bronca_pipeline::Request {
         recipe: "ngram-svm",
         settings: &[],
+        start: None,
         texts: &texts,
         labels: &labels,
         groups: None,
