@@ -35,7 +35,8 @@ fn crates() -> BTreeMap<String, Crate> {
     let read = |folder: PathBuf| {
         let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
         let manifest: toml::Table = manifest.parse().unwrap();
-        let imports = manifest["dependencies"].as_table().unwrap().keys();
+        let imports = manifest.get("dependencies").and_then(toml::Value::as_table);
+        let imports = imports.into_iter().flat_map(toml::Table::keys);
         let imports = imports.filter(|name| name.starts_with("bronca")).cloned().collect();
         let layer = folder.parent().unwrap().file_name().unwrap().display().to_string();
         (manifest["package"]["name"].as_str().unwrap().to_owned(), Crate { layer, folder, imports })

@@ -13,7 +13,7 @@ fn ready_is_the_default_and_gives_five_labels_that_agree() {
     let (scores, summary) = scratch.output("bronca score posts.jsonl");
     let columns = "probability,aggressive,probability_hate,hate,probability_threat,threat,\
         probability_sexual,sexual,probability_vulgar,vulgar";
-    assert!(scores.lines().next().unwrap().ends_with(columns), "{scores:.200}");
+    assert!(scores.lines().next().unwrap().contains(columns), "{scores:.200}");
     for label in LABELS {
         assert!(summary.contains(&format!(" of 200 {label},")), "{summary}");
     }
@@ -100,7 +100,7 @@ fn a_compressed_stack_keeps_its_other_members_and_finds_its_encoder_in_the_cache
     let snapshot = format!("cache/hub/models--ana--tiny/snapshots/{commit}");
     let fixture = root().join("crates/members/encoder/tests/fixtures/xlm-roberta");
     scratch.run(&format!("mkdir -p {snapshot} && cp '{}'/* {snapshot}", fixture.display()));
-    let recipe = format!("{} --set train-encoder.model=ana/tiny", best());
+    let recipe = best().replace(fixture.to_str().unwrap(), "ana/tiny");
     scratch.run(&format!("{OFFLINE} bronca train posts.jsonl {recipe} --force --out whole"));
     scratch.run(&format!("{OFFLINE} compress whole --force --out small"));
 

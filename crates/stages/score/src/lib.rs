@@ -29,7 +29,7 @@ pub struct Args {
     flags: ModelFlags,
 
     /// A post to score instead of a file; may be repeated
-    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["input", "labels", "split"])]
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["labels", "split"])]
     text: Vec<String>,
 
     #[command(flatten)]

@@ -140,12 +140,13 @@ fn nudge(path: &Path, ending: &str, every_row: bool) {
 fn any_other_pretrained_file_is_refused() {
     let tuning = Tuning::new("bert");
     tuning.compress(tuning.compression(), "small").unwrap();
-    let damages: [(&str, &dyn Fn(&Path)); 5] = [
-        ("model.safetensors", &|path| nudge(path, "layer.1.attention.self.key.weight", false)),
-        ("model.safetensors", &|path| nudge(path, "word_embeddings.weight", true)),
-        ("model.safetensors", &|path| fs::write(path, "cut").unwrap()),
-        ("tokenizer.json", &|path| drop(fs::copy(fixture("roberta/tokenizer.json"), path))),
-        ("config.json", &|path| drop(fs::copy(fixture("roberta/config.json"), path))),
+    type Damage = fn(&Path);
+    let damages: [(&str, Damage); 5] = [
+        ("model.safetensors", |path| nudge(path, "layer.1.attention.self.key.weight", false)),
+        ("model.safetensors", |path| nudge(path, "word_embeddings.weight", true)),
+        ("model.safetensors", |path| fs::write(path, "cut").unwrap()),
+        ("tokenizer.json", |path| drop(fs::copy(fixture("roberta/tokenizer.json"), path))),
+        ("config.json", |path| drop(fs::copy(fixture("roberta/config.json"), path))),
     ];
     for (file, damage) in damages {
         let path = tuning.pretrained.path().join(file);
