@@ -98,8 +98,7 @@ impl Start {
             );
         }
 
-        let old_margins =
-            Model::of(scoring, device, observer)?.post_margins(texts, observer)?;
+        let old_margins = Model::of(scoring, device, observer)?.post_margins(texts, observer)?;
         let before = HeadResults::of(labels, &calibration.scores(&old_margins));
         let (threshold, origin) = (sections.train.threshold, sections.record(origin.clone()));
         let addition = sections.fit_addition(training, &heads)?;
