@@ -10,7 +10,7 @@ BINARIES := $(or $(CARGO_TARGET_DIR),target)/release
 # $(call option,--flag,NAME) is the flag and the variable's value, if it has one. The value goes
 # through the environment, so that the shell takes a file's name as it is.
 option = $(if $($(2)),$(1) "$$$(2)")
-export CORPUS LABELS TEST TEST_LABELS UNLABELLED VECTORS OUT SEED THREADS DEVICE
+export CORPUS LABELS TEST TEST_LABELS UNLABELLED VECTORS WORDS OUT SEED THREADS DEVICE
 
 .PHONY: all build test bench
 
@@ -18,7 +18,7 @@ all: build
 	@set -f; "$(BINARIES)/make-all" --binaries "$(BINARIES)" --lock-file Cargo.lock --out "$$OUT" \
 		$(call option,--corpus,CORPUS) $(call option,--labels,LABELS) \
 		$(call option,--test,TEST) $(call option,--test-labels,TEST_LABELS) \
-		$(call option,--unlabelled,UNLABELLED) $(call option,--vectors,VECTORS) \
+		$(call option,--unlabelled,UNLABELLED) $(call option,--vectors,VECTORS) $(call option,--words,WORDS) \
 		$(call option,--seed,SEED) $(call option,--threads,THREADS) $(call option,--device,DEVICE) \
 		$(addprefix --recipe ,$(RECIPES)) $(addprefix --set ,$(SET)) -- $(INGEST)
 

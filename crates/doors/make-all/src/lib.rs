@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bronca_artifact::FolderLock;
 use bronca_pipeline::plans;
-use bronca_stage::{Overrides, Seed, note};
+use bronca_stage::{Overrides, Seed, WordsFlag, note};
 
 use job::{Job, Runner};
 use system::Maker;
@@ -41,6 +41,8 @@ pub struct Args {
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
+    words: WordsFlag,
+    #[command(flatten)]
     seed: Seed,
     #[arg(long, default_value = "auto")]
     device: String,
@@ -61,7 +63,7 @@ pub fn run(mut args: Args) -> Result<()> {
     if args.recipes.is_empty() {
         args.recipes = bronca_recipe::COMPARED.map(str::to_owned).into();
     }
-    let plans = plans(&args.recipes, &args.overrides.settings)?;
+    let plans = plans(&args.recipes, &args.words.after(&args.overrides.settings)?)?;
     // Not on `out` itself, which summarize locks.
     let stamps = args.out.join(".stamps");
     let _lock = FolderLock::acquire(&stamps)?;

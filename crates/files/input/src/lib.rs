@@ -36,6 +36,7 @@ mod supply;
 mod text;
 mod together;
 mod unpacking;
+mod words;
 
 pub use error::{InputError, Problem};
 pub use labels::is_missing;
@@ -46,3 +47,4 @@ pub use split_mark::{SPLIT_COLUMNS, SplitMark};
 pub use supply::is_same_file;
 pub use together::{check_positives, classes_found, read_together};
 pub use unpacking::{Overgrown, UnpackLimit};
+pub use words::{WordTable, WordTableError};

@@ -37,6 +37,12 @@ impl FromStr for Setting {
 }
 
 impl Setting {
+    /// Gives every normaliser a community's own words.
+    pub fn own_words(words: &impl serde::Serialize) -> Self {
+        let value = Value::try_from(words).expect("words are lists and tables of text");
+        Self { path: vec!["normalize".into(), "words".into()], value }
+    }
+
     pub fn section(&self) -> &str {
         &self.path[0]
     }

@@ -64,6 +64,12 @@ pub(crate) fn is_plainly_lower(character: char) -> bool {
         || character >= '\u{1f000}'
 }
 
+/// False if every character is below `least`. It reads first bytes, many at a time.
+#[inline]
+pub(crate) fn may_reach(text: &str, least: char) -> bool {
+    text.bytes().fold(0, u8::max) >= least.encode_utf8(&mut [0; 4]).as_bytes()[0]
+}
+
 /// The marks at which microTC ends a word, which are also the only ones that it drops.
 pub(crate) fn is_microtc_punctuation(character: char) -> bool {
     matches!(character, '.' | ',' | ':' | ';' | '…' | '・' | '¡' | '!' | '¿' | '?')
@@ -88,6 +94,8 @@ pub fn strip_accents(word: &str) -> String {
 pub fn fold(word: &str) -> Cow<'_, str> {
     if word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         Cow::Borrowed(word)
+    } else if word.is_ascii() {
+        Cow::Owned(word.to_ascii_lowercase())
     } else {
         Cow::Owned(fold_spanish(word).unwrap_or_else(|| strip_accents(word).to_lowercase()))
     }

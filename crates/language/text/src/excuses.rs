@@ -113,7 +113,9 @@ impl Post<'_> {
 
     fn is_among(&self, at: usize, words: &str) -> bool {
         let word = fold(self.word(at));
-        words.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+        // The first test is far quicker, and refuses most words.
+        words.contains(&*word)
+            && words.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
     }
 
     /// The nearest place before `at` that holds none of the words.
@@ -141,8 +143,9 @@ impl Post<'_> {
     /// Where the word is that negates this verb: `no eres`, `nunca has sido`, `no creo que seas`.
     fn negation_of(&self, verb: usize) -> Option<usize> {
         let back = |steps: usize| verb.wrapping_sub(steps);
+        // The slang list reads the `t` of `aren't` as `te`.
         if self.word(verb) == "not"
-            || (self.word(verb) == "t" && self.is_among(back(2), "aren isn"))
+            || (self.is_among(verb, "t te") && self.is_among(back(2), "aren isn"))
         {
             return Some(verb);
         }
@@ -190,7 +193,9 @@ impl Names<'_> {
         let rest = &self.typed[self.read..];
         let is_word = |kind| matches!(kind, Kind::Word | Kind::PlainWord);
         let found = scan(rest).find(|(kind, span)| {
-            is_word(*kind) && span.len() >= folded.len() && fold(&rest[span.clone()]) == folded
+            is_word(*kind)
+                && (folded.len()..folded.len() + 3).contains(&span.len())
+                && fold(&rest[span.clone()]) == folded
         });
         let span = found.map_or(rest.len()..rest.len(), |(_, span)| span);
         let (before, word) = (&self.typed[..self.read + span.start], &rest[span.clone()]);

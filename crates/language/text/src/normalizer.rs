@@ -9,6 +9,7 @@ use crate::characters::is_microtc_punctuation;
 use crate::composed::{self, compose};
 use crate::disguises::{self, Dictionary, Indexes};
 use crate::excuses::Senses;
+use crate::own_words::{OwnWords, Phrases};
 use crate::roles::Roles;
 use crate::scanner::{self, Kind, scan};
 use crate::writer::{Origin, Writer};
@@ -24,6 +25,7 @@ pub struct Normalizer {
     pub(crate) insults: Insults,
     pub(crate) roles: Roles,
     pub(crate) senses: Senses,
+    pub(crate) own: Phrases,
     pub(crate) analyser: Option<Analyser>,
     pub(crate) indexes: Indexes,
 }
@@ -47,6 +49,7 @@ impl Normalizer {
             },
             senses: Senses(lists::senses().filter(|_| settings.excuse_insults).collect()),
             insults,
+            own: Phrases::new(&settings.words),
             analyser: settings.needs_analyser().then(Analyser::built_in),
             indexes: Indexes::default(),
             settings,
@@ -55,6 +58,14 @@ impl Normalizer {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Adds to its own words, and keeps the other lists that it was made with.
+    pub fn add_words(&mut self, words: &OwnWords) -> Result<(), SettingsError> {
+        words.check()?;
+        self.settings.words.add(words);
+        (self.own, self.indexes) = (Phrases::new(&self.settings.words), Indexes::default());
+        Ok(())
     }
 
     pub fn normalize(&self, text: &str) -> Document {
@@ -94,15 +105,19 @@ impl Normalizer {
         document.tokens.into_iter().map(|token| alignment.span(&Place::Text(token))).collect()
     }
 
+    /// The text with no disguises, and with own words as what they mean.
     fn undisguised<'t>(
         &self,
-        text: Cow<'t, str>,
-        trail: Option<&mut Vec<Vec<Range<usize>>>>,
+        mut text: Cow<'t, str>,
+        mut trail: Option<&mut Vec<Vec<Range<usize>>>>,
     ) -> Cow<'t, str> {
-        let Self { settings, analyser: Some(analyser), insults, slang, indexes, .. } = self else {
-            return text;
-        };
-        disguises::undo(text, settings, Dictionary { analyser, insults, slang, indexes }, trail)
+        let Self { settings, analyser, insults, slang, own, indexes, .. } = self;
+        if let Some(analyser) = analyser {
+            let dictionary = Dictionary { analyser, insults, slang, own, indexes };
+            text = disguises::undo(text, settings, dictionary, trail.as_deref_mut());
+        }
+        let edits = own.edits(&text);
+        disguises::edited(text, &edits, trail)
     }
 
     fn write(&self, text: &str, document: &mut Document, mut alignment: Option<&mut Alignment>) {

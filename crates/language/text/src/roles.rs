@@ -78,7 +78,7 @@ impl Roles {
         }
         let folded = fold(token);
         let as_typed = self.find(&folded);
-        let listed = || as_typed.or_else(|| self.find(lemma));
+        let listed = || as_typed.or_else(|| (*lemma != folded).then(|| self.find(lemma))?);
         match (upos, as_typed) {
             // `eres` and `soy` are listed beside their pronouns.
             (Upos::Aux, Some(role)) => role,

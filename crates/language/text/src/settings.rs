@@ -2,6 +2,9 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use crate::OwnWords;
+use crate::own_words::LONGEST_PHRASE;
+
 /// The `[normalize]` section of a recipe. The defaults change nothing but mentions and URLs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -56,6 +59,9 @@ pub struct Settings {
     pub excuse_insults: bool,
     /// Score a post of up to this many characters only as a whole, and not by its worst passage.
     pub whole_up_to: usize,
+    /// A community's own insults, slang and harmless names.
+    #[serde(skip_serializing_if = "OwnWords::is_empty")]
+    pub words: OwnWords,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,6 +106,10 @@ pub enum SettingsError {
     MinTokenLength(usize),
     #[error("normalize.excuse_insults reads the tokens' roles; set normalize.tag_roles = true")]
     ExcusesNeedRoles,
+    #[error("your list of words holds {0:?}, but an entry has from 1 to {LONGEST_PHRASE} words")]
+    PhraseLength(String),
+    #[error("your list of words holds {0:?} twice, with different kinds or meanings: keep one")]
+    ListedTwice(String),
 }
 
 const LONGEST_MINIMUM: usize = 20;
@@ -120,6 +130,6 @@ impl Settings {
         if self.excuse_insults && !self.tag_roles {
             return Err(SettingsError::ExcusesNeedRoles);
         }
-        Ok(())
+        self.words.check()
     }
 }

@@ -6,6 +6,7 @@ use bronca_analyser::Analyser;
 use bronca_table::{Stored, Table, TableError};
 use serde::{Deserialize, Serialize};
 
+use crate::own_words::Phrases;
 use crate::roles::Roles;
 use crate::{Insults, Normalizer, Settings};
 
@@ -63,8 +64,18 @@ impl Stored for Normalizer {
             false => None,
         };
         let (slang, stop_words, insults, roles, senses, indexes) = Default::default();
-        let mut normalizer =
-            Normalizer { settings, slang, stop_words, insults, roles, senses, analyser, indexes };
+        let own = Phrases::new(&settings.words);
+        let mut normalizer = Normalizer {
+            settings,
+            slang,
+            stop_words,
+            insults,
+            roles,
+            senses,
+            own,
+            analyser,
+            indexes,
+        };
         normalizer.read_lists(&Table::from_batch(Default::default(), &batch.slice(0, listed)))?;
         Ok(normalizer)
     }

@@ -15,6 +15,7 @@ use bronca_calibration::Calibration;
 use bronca_device::DeviceChoice;
 use bronca_recipe::Recipe;
 use bronca_task::{Failure, Observer};
+use bronca_text::Normalizer;
 
 pub use card::SAMPLE_CAVEAT;
 pub use chance::NoBetterThanChance;
@@ -48,6 +49,11 @@ pub trait Member: Send {
     fn kind(&self) -> &'static str;
 
     fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError>;
+
+    /// For a community's own words to be added after training, if it can take them.
+    fn normalizer_mut(&mut self) -> Option<&mut Normalizer> {
+        None
+    }
 
     /// Fills in what it can show of itself.
     fn add_evidence(&self, _evidence: &mut Evidence) {}

@@ -1,6 +1,7 @@
 use bronca_artifact::{ArtifactError, CARD_FILE, ModelWriter, Origin, Owner};
 use bronca_calibration::Calibration;
-use bronca_task::{Labels, Observer};
+use bronca_task::{Failure, Labels, Observer};
+use bronca_text::OwnWords;
 use ndarray::Array2;
 
 use crate::{Evidence, Fitted, Member, NoBetterThanChance, card, chance};
@@ -27,6 +28,23 @@ impl Trained {
     pub fn of(Fitted { member, calibration }: Fitted, labels: &Labels, origin: Origin) -> Self {
         let weights = Array2::ones((1, labels.task().width()));
         Self { members: vec![member], weights, calibration, origin: origin.with_labels(labels) }
+    }
+
+    /// Gives every member a community's own words, and returns all that they then have.
+    pub fn add_words(&mut self, words: &OwnWords) -> Result<OwnWords, Failure> {
+        let mut all = OwnWords::default();
+        for member in &mut self.members {
+            let kind = member.kind();
+            match member.normalizer_mut() {
+                Some(normalizer) => {
+                    normalizer.add_words(words)?;
+                    all.add(&normalizer.settings().words);
+                }
+                None if words.is_empty() => {}
+                None => return Err(format!("a trained {kind} cannot take --words").into()),
+            }
+        }
+        Ok(all)
     }
 
     pub fn require_skill(&self) -> Result<(), NoBetterThanChance> {

@@ -98,6 +98,10 @@ impl Member for Rnn {
         KIND.name
     }
 
+    fn normalizer_mut(&mut self) -> Option<&mut Normalizer> {
+        Some(&mut self.normalizer)
+    }
+
     fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError> {
         model.add(owner, &self.normalizer)?;
         self.vectors.save(model, owner)?;

@@ -64,6 +64,10 @@ impl Member for SvmMember {
         KIND.name
     }
 
+    fn normalizer_mut(&mut self) -> Option<&mut Normalizer> {
+        Some(&mut self.normalizer)
+    }
+
     fn save(&self, model: &mut ModelWriter, owner: Owner) -> Result<(), ArtifactError> {
         model.add(owner, &self.normalizer)?;
         model.add(owner, &self.classifier.featurizer)?;

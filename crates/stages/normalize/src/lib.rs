@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bronca_artifact::{Artifact, ArtifactWriter, CORPUS, NORMALIZED, Packing, fingerprint};
-use bronca_stage::{Console, StageRecipe, protect_inputs};
+use bronca_stage::{Console, StageRecipe, WordsFlag, protect_inputs};
 use bronca_table::{Stored, Table};
 use bronca_text::{Document, Normalizer, Settings};
 
@@ -21,14 +21,17 @@ pub struct Args {
     #[command(flatten)]
     recipe: StageRecipe,
 
+    #[command(flatten)]
+    words: WordsFlag,
+
     /// The normalised corpus to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
 
-pub fn run(Args { corpus, recipe, out }: Args) -> Result<()> {
-    protect_inputs(&out, [&corpus, recipe.path()])?;
-    let settings: Settings = recipe.load()?.section(STAGE)?;
+pub fn run(Args { corpus, recipe, words, out }: Args) -> Result<()> {
+    protect_inputs(&out, [&corpus, recipe.path()].into_iter().chain(words.path.as_deref()))?;
+    let settings: Settings = recipe.load()?.with(&words.after(&[])?).section(STAGE)?;
     let normalizer = Normalizer::new(settings.clone())?;
     let corpus = Artifact::open_as(&corpus, CORPUS)?;
 

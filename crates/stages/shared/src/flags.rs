@@ -1,3 +1,6 @@
+use std::path::PathBuf;
+
+use bronca_input::{WordTable, WordTableError};
 use bronca_recipe::{Recipe, RecipeError, Setting};
 
 pub fn recipe_help() -> String {
@@ -9,6 +12,22 @@ pub struct Overrides {
     /// Changes one value of the recipe, as in train-rnn.epochs=2; may be repeated
     #[arg(long = "set", value_name = "SECTION.KEY=VALUE")]
     pub settings: Vec<Setting>,
+}
+
+#[derive(clap::Args)]
+pub struct WordsFlag {
+    /// A table of your own words, with the columns word, kind (insult, slang or harmless) and, for
+    /// slang, meaning. The model keeps them, and they count even if no training post holds them
+    #[arg(long = "words", id = "words", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+}
+
+impl WordsFlag {
+    /// `settings`, and the file's words as one more.
+    pub fn after(&self, settings: &[Setting]) -> Result<Vec<Setting>, WordTableError> {
+        let words = self.path.as_deref().map(WordTable::read).transpose()?;
+        Ok(settings.iter().cloned().chain(words.as_ref().map(Setting::own_words)).collect())
+    }
 }
 
 // A stage has no default recipe: forgetting the flag halfway would mix two systems.

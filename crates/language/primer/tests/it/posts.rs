@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use bronca_fairness::Probe;
+use bronca_fairness::{Behaviour, Probe};
 use bronca_primer::ExtraPosts;
 use bronca_task::Task;
 use bronca_text::{fold, lists, tokenize};
@@ -10,11 +10,12 @@ fn words(text: &str) -> String {
 }
 
 #[test]
-fn no_post_repeats_another_the_sample_or_the_probe() {
+fn no_post_repeats_another_the_sample_the_probe_or_the_behaviours() {
     let sample = include_str!("../../../../../sample/posts.tsv").lines();
     let sample = sample.filter_map(|row| row.split('\t').nth(1));
     let probe = Probe::built_in();
-    let mut seen: HashSet<String> = sample.chain(probe.texts()).map(words).collect();
+    let mut seen: HashSet<String> =
+        sample.chain(probe.texts()).chain(Behaviour::texts()).map(words).collect();
     for text in &ExtraPosts::primer(&Task::default()).texts {
         assert!(seen.insert(words(text)), "{text}");
     }

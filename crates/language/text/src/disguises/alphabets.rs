@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::emoji::is_regional_indicator;
 
 use super::{Dictionary, Edit, stretches};
-use crate::characters::is_letter;
+use crate::characters::{is_letter, may_reach};
 
 /// The `a` of each enclosed alphabet: parenthesised, circled, squared, and the two filled ones.
 const ENCLOSED: [char; 7] = ['⒜', '🄐', 'Ⓐ', 'ⓐ', '🄰', '🅐', '🅰'];
@@ -22,7 +22,7 @@ const SHORTEST_SPELLED: usize = 3;
 
 pub(super) fn edits(text: &str, dictionary: Dictionary) -> Vec<Edit> {
     let mut edits = Vec::new();
-    if !text.chars().any(may_be_styled) {
+    if !may_reach(text, 'ǫ') || !text.chars().any(may_be_styled) {
         return edits;
     }
     for (at, character) in text.char_indices() {
@@ -44,6 +44,9 @@ pub(super) fn edits(text: &str, dictionary: Dictionary) -> Vec<Edit> {
 
 #[inline]
 fn may_be_styled(character: char) -> bool {
+    if character < 'ǫ' {
+        return false;
+    }
     matches!(character, 'ǫ'..='ˣ' | 'ᴀ'..='ᶿ' | 'ⁱ'..='ₜ' | 'ℂ'..='ⅉ' | '⒜'..='ⓩ' | 'ⱼ' | 'ꜰ'..='ꞯ')
         || matches!(character, 'Ａ'..='ｚ' | '𝐀'..='𝚣' | '🄐'..='🇿')
 }

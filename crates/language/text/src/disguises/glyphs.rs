@@ -19,7 +19,7 @@ const KEYCAP: char = '\u{20e3}';
 
 pub(super) fn edits(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
-    if !text.chars().any(may_deceive) {
+    if text.is_ascii() || !text.chars().any(may_deceive) {
         return edits;
     }
     let mut is_foreign = None;

@@ -8,6 +8,8 @@ use crate::scanner::{Kind, scan};
 
 /// The lengths of the runs of letters that are cut by the dictionary.
 const CUT: Range<usize> = 5..65;
+/// Where the writer marked some words, a shorter part is taken for one word.
+const SHORTEST_MARKED_CUT: usize = 8;
 /// The commonest words, which are likelier than any that they spell together: `que me`, not `queme`.
 const COMMON_WORDS: [&str; 27] = [
     "al", "de", "el", "en", "es", "la", "le", "lo", "me", "mi", "ni", "no", "se", "si", "su", "te",
@@ -29,16 +31,18 @@ const UNKNOWN_LETTER: usize = 4;
 
 pub(super) fn edits(text: &str, dictionary: Dictionary) -> Vec<Edit> {
     let mut edits = Vec::new();
-    if !text.contains('#') {
+    // With no early exit, this tests many bytes at once.
+    if !text.bytes().fold(false, |found, byte| found | (byte == b'#')) {
         return edits;
     }
-    for (_, tag) in scan(text).filter(|(kind, _)| *kind == Kind::Hashtag) {
-        if !text[tag.clone()].contains(char::is_alphabetic) {
+    for tag in hashtags(text) {
+        let typed = &text[tag.clone()];
+        if !typed.contains(char::is_alphabetic) || dictionary.own.lists(typed) {
             continue;
         }
         let is_glued = text[..tag.start].ends_with(|before: char| !before.is_whitespace());
         let (mut end, mut gap) = (tag.start, if is_glued { " " } else { "" });
-        for word in words(&text[tag.clone()], dictionary) {
+        for word in words(typed, dictionary) {
             edits.push((end..tag.start + word.start, gap.to_owned()));
             (end, gap) = (tag.start + word.end, " ");
         }
@@ -47,10 +51,35 @@ pub(super) fn edits(text: &str, dictionary: Dictionary) -> Vec<Edit> {
     edits
 }
 
+/// Only the stretches between spaces that hold a `#` are scanned.
+fn hashtags(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    let chunks = std::iter::from_fn(move || {
+        let sign = end + text[end..].find('#')?;
+        let start = text[..sign].rfind(' ').map_or(0, |space| space + 1);
+        end = text[sign..].find(' ').map_or(text.len(), |space| sign + space);
+        Some(start..end)
+    });
+    chunks.flat_map(|chunk| {
+        let tags = scan(&text[chunk.clone()]).filter(|(kind, _)| *kind == Kind::Hashtag);
+        tags.map(move |(_, tag)| chunk.start + tag.start..chunk.start + tag.end)
+    })
+}
+
 fn words(tag: &str, dictionary: Dictionary) -> Vec<Range<usize>> {
     let parts = stretches(tag, |character| !matches!(character, '#' | '_')).collect();
     let parts = cut(tag, parts, marked_starts);
-    cut(tag, parts, |part| known_starts(part, dictionary).unwrap_or_default())
+    let shortest = if parts.len() > 1 { SHORTEST_MARKED_CUT } else { CUT.start };
+    let starts = |part: &str| {
+        let mut found = None;
+        let look = || {
+            found = known_starts(part, dictionary);
+            found.is_some()
+        };
+        let has_words = part.len() >= shortest && dictionary.indexes.has_words.get_or(part, look);
+        has_words.then(|| found.or_else(|| known_starts(part, dictionary)))?
+    };
+    cut(tag, parts, |part| starts(part).unwrap_or_default())
 }
 
 /// Cuts each part at the places that `starts` finds inside it.
@@ -139,7 +168,9 @@ fn cheapest_readings(letters: &str, dictionary: Dictionary) -> Vec<Option<Readin
         let Some(Reading { cost: so_far, .. }) = best[start] else { continue };
         for end in start + 1..=letters.len() {
             let word = &letters[start..end];
-            let may_be_word = lengths[start].checked_shr(word.len() as u32).unwrap_or(0) & 1 == 1;
+            // Looking up is the slow step, so it is left out where no word could win.
+            let may_be_word = lengths[start].checked_shr(word.len() as u32).unwrap_or(0) & 1 == 1
+                && best[end].is_none_or(|known: Reading| so_far + WORD < known.cost);
             let (cost, is_known) = match word.len() {
                 ..=SHORTEST_UNKNOWN if COMMON_WORDS.contains(&word) => (COMMON_WORD, true),
                 ..SHORTEST_UNKNOWN if SHORT_WORDS.contains(&word) => (SHORT_WORD, true),

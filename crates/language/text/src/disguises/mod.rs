@@ -23,7 +23,7 @@ pub(crate) use dictionary::{Dictionary, Indexes};
 pub(crate) use glyphs::is_invisible;
 
 /// Some bytes of a text, and what takes their place.
-type Edit = (Range<usize>, String);
+pub(crate) type Edit = (Range<usize>, String);
 type Pass = fn(&str, Dictionary) -> Vec<Edit>;
 
 /// `trail` gets, for each pass that changes the text, the origin of each byte that the pass gives.
@@ -44,14 +44,23 @@ pub(crate) fn undo<'t>(
     ];
     for (_, pass) in passes.into_iter().filter(|&(is_on, _)| is_on) {
         let edits = pass(&text, dictionary);
-        if !edits.is_empty() {
-            if let Some(trail) = &mut trail {
-                trail.push(origins(&text, &edits));
-            }
-            text = apply(&text, &edits).into();
-        }
+        text = edited(text, &edits, trail.as_deref_mut());
     }
     text
+}
+
+pub(crate) fn edited<'t>(
+    text: Cow<'t, str>,
+    edits: &[Edit],
+    trail: Option<&mut Vec<Vec<Range<usize>>>>,
+) -> Cow<'t, str> {
+    if edits.is_empty() {
+        return text;
+    }
+    if let Some(trail) = trail {
+        trail.push(origins(&text, edits));
+    }
+    apply(&text, edits).into()
 }
 
 fn apply(text: &str, edits: &[Edit]) -> String {

@@ -1,6 +1,10 @@
+mod alphabets;
 mod disguises;
+mod excuses;
+mod hashtags;
 mod invariance;
 mod lists;
+mod own_words;
 mod roles;
 mod settings;
 mod spans;
@@ -45,6 +49,9 @@ fn normalizers() -> &'static [Normalizer] {
             "expand_slang = true\nmax_repeats = 2\nemoji = 'group'\nlemmatize = true",
         ));
         all.push(normalizer("undo_disguises = true\ntag_roles = true\nlemmatize = true"));
+        all.push(normalizer(
+            "split_hashtags = true\n[words]\ninsults = ['hola xq', '😂']\nslang = { to = 'de él' }",
+        ));
         all
     });
     &ALL
@@ -67,7 +74,7 @@ fn seeded() -> Config {
 fn post() -> impl Strategy<Value = String> {
     let pieces = "hola|AÑO|lárgate|del|xq|Él| | |\n|\r\n|\u{a0}|@|#|_|_usr|_num|<URL>|http|://|www.|\
         t.co|:|;|)|<|3|.|,|5|s|¿|…|😂|👍🏽|🇲🇽|\u{200d}|\u{fe0f}|\u{301}|\u{323}|´|≠|İ|한|ﬁ|aaa|\
-        p3nd3j0|p.u.t.o|p u t o|pu|-|to|*|$|!|\u{200b}|\u{43e}|𝐚";
+        p3nd3j0|p.u.t.o|p u t o|pu|-|to|*|$|!|\u{200b}|\u{43e}|𝐚|🅟|🇵|no eres un |idiota|la Vaca|#EresTú";
     let piece = prop::sample::select(pieces.split('|').map(str::to_owned).collect::<Vec<_>>());
     let piece = prop_oneof![9 => piece, 1 => any::<char>().prop_map(String::from)];
     prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())

@@ -15,7 +15,7 @@ fn roles_say_who_is_addressed_and_with_what() {
         ("pinches vecinos estupidos", "profanity person insult:intellect"),
         ("vamos a matarte", "verb-1-plural a threat:verb+you"),
         ("Lárgate, odias todo", "verb+you:order comma verb-2:hate todo"),
-        ("jajaja 3 #lunes 🌵", "laugh number hashtag symbol"),
+        ("jajaja 3 #lunes 🌵", "laugh number time symbol"),
     ];
     for (text, expected) in cases {
         assert_eq!(roles(text), expected, "{text}");
