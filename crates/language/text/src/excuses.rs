@@ -74,18 +74,18 @@ impl Senses {
         let (post, mut names) = (Post(document), Names { typed, read: 0 });
         let (mut excuses, mut still_insults) = (Vec::new(), false);
         for &at in document.roles.offensive() {
-            let folded = fold(post.word(at).trim_end_matches('\u{fe0f}'));
-            let sense = insults.lemma_of(&folded).and_then(|lemma| self.0.get(lemma));
-            let is_name = sense.is_some() && names.next_is_capitalised(&folded);
+            let is_insult = post.kind(at) == INSULT;
+            let sense = is_insult.then(|| self.class_of(insults, post.word(at))).flatten();
+            let is_name = sense.is_some() && names.next_is_capitalised(&fold(post.word(at)));
             let follows_denial = |earlier| excuses.last() == Some(&(earlier, Excuse::Denied));
             let excuse = match sense {
                 _ if post.is_denied(at, follows_denial) => Some(Excuse::Denied),
-                Some(_) if post.is_aimed(at, |lemma| self.has_sense(insults, lemma)) => None,
+                Some(_) if post.is_aimed(at, |word| self.class_of(insults, word).is_some()) => None,
                 Some(_) if is_name => Some(Excuse::Name),
                 Some(class) if class == EVERYDAY => Some(Excuse::Literal),
                 _ => None,
             };
-            still_insults |= excuse.is_none() && post.kind(at) == INSULT;
+            still_insults |= excuse.is_none() && is_insult;
             excuses.extend(excuse.map(|excuse| (at, excuse)));
         }
         // Whoever insults in one breath earns no doubt in the next.
@@ -94,8 +94,8 @@ impl Senses {
         }
     }
 
-    fn has_sense(&self, insults: &Insults, word: &str) -> bool {
-        insults.lemma_of(&fold(word)).is_some_and(|lemma| self.0.contains_key(lemma))
+    fn class_of(&self, insults: &Insults, word: &str) -> Option<&String> {
+        self.0.get(insults.lemma_of(&fold(word.trim_end_matches('\u{fe0f}')))?)
     }
 }
 
@@ -124,6 +124,13 @@ impl Post<'_> {
     }
 
     fn is_denied(&self, at: usize, was_denied: impl Fn(usize) -> bool) -> bool {
+        // Most insults follow no negation, nor the apostrophe of one, and that is soon seen.
+        let mut earlier = at.saturating_sub(REACH + 2)..at;
+        if !earlier
+            .any(|place| matches!(self.kind(place), "not" | "quote") || self.word(place) == "’")
+        {
+            return false;
+        }
         let Some(mut verb) = self.before(at, DETERMINERS) else { return false };
         match self.kind(at) {
             INSULT if self.word(verb) == "ni" => verb = verb.wrapping_sub(1),

@@ -6,6 +6,9 @@ use crate::OwnWords;
 use crate::own_words::LONGEST_PHRASE;
 
 /// The `[normalize]` section of a recipe. The defaults change nothing but mentions and URLs.
+///
+/// Artifacts record a fingerprint of these. So a setting that is added later is not stored while it
+/// is off, and older artifacts still match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -58,6 +61,7 @@ pub struct Settings {
     #[serde(skip_serializing_if = "Not::not")]
     pub excuse_insults: bool,
     /// Score a post of up to this many characters only as a whole, and not by its worst passage.
+    #[serde(skip_serializing_if = "is_zero")]
     pub whole_up_to: usize,
     /// A community's own insults, slang and harmless names.
     #[serde(skip_serializing_if = "OwnWords::is_empty")]
@@ -110,6 +114,10 @@ pub enum SettingsError {
     PhraseLength(String),
     #[error("your list of words holds {0:?} twice, with different kinds or meanings: keep one")]
     ListedTwice(String),
+}
+
+fn is_zero(limit: &usize) -> bool {
+    *limit == 0
 }
 
 const LONGEST_MINIMUM: usize = 20;
