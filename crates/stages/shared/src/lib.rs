@@ -27,9 +27,9 @@ use signal_hook::iterator::Signals;
 
 pub use console::{Console, note};
 pub use corpus::{Corpus, CorpusHeader, InputFile, corpus_origin};
+pub use flags::{Overrides, Seed, StageRecipe, WordsFlag, recipe_help};
 pub use ids::UniqueIds;
 pub use reading::CorpusFacts;
-pub use flags::{Overrides, Seed, StageRecipe, WordsFlag, recipe_help};
 pub use source::{Source, TestRows, finish_reading, read_batches};
 pub use trainer::{ModelOut, SyntheticFile};
 pub use word_sources::WordSources;
