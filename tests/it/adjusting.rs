@@ -36,7 +36,7 @@ fn the_card_gives_the_counts_and_the_threshold_that_score_uses() {
     let scratch = Scratch::with_model("");
     let card = scratch.text("model/model-card.md");
     let aggressive = sample(200).iter().filter(|post| post.1).count();
-    assert!(card.contains(&format!("200 labelled posts, {aggressive} of them aggressive")));
+    assert!(card.contains(&format!("| `aggressive` | 200 | {aggressive} |")), "{card}");
     let (_, said) = scratch.output("bronca score model --text hola");
     let threshold = said.trim().rsplit(' ').next().unwrap();
     assert!(card.contains(&format!("| {threshold} |")), "{said}");

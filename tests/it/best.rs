@@ -9,7 +9,8 @@ fn a_saved_stack_needs_no_encoder_folder_and_scores_as_it_did_in_evaluate() {
     let scratch = Scratch::new();
     let fixture = root().join("crates/members/encoder/tests/fixtures/bert");
     scratch.run(&format!("cp -r '{}' bert", fixture.display()));
-    let recipe = format!("{} --set train-encoder.model=bert", best());
+    let recipe =
+        best().replace(&fixture.with_file_name("xlm-roberta").display().to_string(), "bert");
     scratch.write_posts("test.jsonl", &sample(240)[200..]);
     scratch.run(&format!("bronca train posts.jsonl {recipe} --force --out model"));
     scratch.run(&format!("bronca evaluate posts.jsonl {recipe} --test test.jsonl --out out"));

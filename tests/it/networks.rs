@@ -8,7 +8,7 @@ use crate::scratch::{Scratch, rnn, sample};
 fn the_stages_and_the_front_door_train_one_network_on_several_labels() {
     let scratch = Scratch::new();
     let line = |(row, (text, label)): (usize, &(String, bool))| {
-        let long = (row % 4 != 0).then(|| if text.len() > 80 { 0.75 } else { 0.0 });
+        let long = (row % 4 != 0).then_some(if text.len() > 80 { 0.75 } else { 0.0 });
         format!("{}\n", json!({"text": text, "rude": u8::from(*label), "long": long}))
     };
     scratch.write("two.jsonl", sample(200).iter().enumerate().map(line).collect::<String>());

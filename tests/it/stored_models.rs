@@ -20,7 +20,10 @@ fn stored_models_keep_their_scores() {
             let scores = scratch.probabilities(&format!("'{}'", stored.display()), &texts);
             assert!(scores.len() >= 10);
             for (score, row) in scores.iter().zip(&expected) {
-                let drift = (score - row["probability"].as_f64().unwrap()).abs();
+                let rise = score - row["probability"].as_f64().unwrap();
+                // Format 1 scored only the whole post, which is now one of its passages.
+                let has_passages = row["text"].as_str().unwrap().contains(['.', ',']);
+                let drift = if version == 1 && has_passages { -rise } else { rise.abs() };
                 assert!(drift <= tolerance, "{kind}, format {version}: {score} for {row}");
             }
         }

@@ -14,7 +14,7 @@ mod reliability;
 pub use bootstrap::{Bootstrap, Interval};
 pub use confusion::Confusion;
 pub use heads::{Confusions, HeadResults};
-pub use metric::{Metric, Predictions, Measures};
+pub use metric::{Measures, Metric, Predictions};
 pub use paired::paired_p_value;
 pub use ranking::{Cut, auc, cuts};
 pub use reliability::{Bin, calibration_error, reliability};

@@ -12,7 +12,7 @@ use crate::excuses::Senses;
 use crate::own_words::{OwnWords, Phrases};
 use crate::roles::Roles;
 use crate::scanner::{self, Kind, scan};
-use crate::writer::{Origin, Writer};
+use crate::writer::{Provenance, Writer};
 use crate::{AddressTreatment, Alignment, Document, Place, Settings, SettingsError};
 use crate::{Insults, Tokenizer, Treatment, fold, lists};
 
@@ -180,7 +180,7 @@ impl Normalizer {
             Kind::Punctuation | Kind::Other => Fate::Kept,
         };
         match fate {
-            Fate::Kept => writer.token(piece, Origin::Copied(span.start)),
+            Fate::Kept => writer.token(piece, Provenance::Copied(span.start)),
             Fate::Grouped(placeholder) => writer.placeholder(placeholder, span),
             Fate::Deleted => {}
             Fate::Reworded(words) => {
@@ -188,7 +188,7 @@ impl Normalizer {
                     if position > 0 {
                         writer.space(span.clone());
                     }
-                    writer.token(word, Origin::Replaces(span.clone()));
+                    writer.token(word, Provenance::Replaces(span.clone()));
                 }
             }
         }
@@ -232,7 +232,7 @@ pub(crate) fn lowercase(word: &str) -> Cow<'_, str> {
 
 fn spell(settings: &Settings, word: &str) -> String {
     let mut document = Document::default();
-    Writer::new(settings, &mut document, None).token(word, Origin::Copied(0));
+    Writer::new(settings, &mut document, None).token(word, Provenance::Copied(0));
     document.text
 }
 

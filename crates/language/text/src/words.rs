@@ -10,7 +10,7 @@ use crate::alignment::cover;
 use crate::composed::compose;
 use crate::normalizer::lowercase;
 use crate::scanner::PLACEHOLDERS;
-use crate::writer::{Origin, Writer};
+use crate::writer::{Provenance, Writer};
 use crate::{Alignment, Document, Normalizer};
 
 /// A word to write, and the bytes of the cleaned text that it stands for.
@@ -52,7 +52,7 @@ impl Normalizer {
             if holds_placeholder(word) {
                 writer.placeholder(word, 0..0);
             } else {
-                writer.token(word, Origin::Copied(0));
+                writer.token(word, Provenance::Copied(0));
             }
             let word = spelled.text.as_str();
             if word.is_empty() || self.stop_words.contains(lowercase(word).as_ref()) {

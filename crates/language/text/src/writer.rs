@@ -10,17 +10,17 @@ use crate::{Alignment, Document, Settings, Tokenizer, Treatment};
 
 /// The bytes of the input that some output stands for.
 #[derive(Clone)]
-pub(crate) enum Origin {
+pub(crate) enum Provenance {
     /// The text is copied from this offset, so each character has an origin of its own.
     Copied(usize),
     Replaces(Range<usize>),
 }
 
-impl Origin {
+impl Provenance {
     fn of(&self, bytes: Range<usize>) -> Range<usize> {
         match self {
-            Origin::Copied(start) => start + bytes.start..start + bytes.end,
-            Origin::Replaces(whole) => whole.clone(),
+            Provenance::Copied(start) => start + bytes.start..start + bytes.end,
+            Provenance::Replaces(whole) => whole.clone(),
         }
     }
 }
@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
 
     /// Writes a token, or nothing if the settings leave none of it.
     #[inline]
-    pub fn token(&mut self, token: &str, origin: Origin) {
+    pub fn token(&mut self, token: &str, origin: Provenance) {
         if self.is_copied_whole(token) {
             self.copy(token);
         } else {
@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
         settings.max_repeats == 0 && self.alignment.is_none() && token.chars().all(is_kept)
     }
 
-    fn spell(&mut self, token: &str, origin: Origin) {
+    fn spell(&mut self, token: &str, origin: Provenance) {
         let mut at = 0;
         while let Some(character) = token[at..].chars().next() {
             let is_number = character.is_ascii_digit() && self.settings.numbers != Treatment::Keep;

@@ -10,7 +10,7 @@ use bronca_task::{Failure, LabelledPosts, Observer};
 use bronca_text::{Document, Normalizer};
 
 use crate::compressed::CompressedEncoder;
-use crate::reading::PostReader;
+use crate::reading::EncoderReader;
 use crate::stored::EncoderFiles;
 use crate::{
     BuiltInPosts, Encoder, EncoderScorer, FineTuned, FoldLog, Pretrained, Settings, fine_tune,
@@ -85,7 +85,7 @@ impl Member for FreshEncoder {
         _: &dyn Observer,
     ) -> Result<Box<dyn Scorer>, Failure> {
         let scorer = EncoderScorer::new(&self.encoder)?;
-        Ok(Box::new(PostReader { normalizer: self.normalizer, scorer }))
+        Ok(Box::new(EncoderReader { normalizer: self.normalizer, scorer }))
     }
 }
 
@@ -128,6 +128,6 @@ impl Member for OpenedEncoder {
         _: &dyn Observer,
     ) -> Result<Box<dyn Scorer>, Failure> {
         let Self { normalizer, encoder, .. } = *self;
-        Ok(Box::new(PostReader { normalizer, scorer: EncoderScorer::read(encoder)? }))
+        Ok(Box::new(EncoderReader { normalizer, scorer: EncoderScorer::read(encoder)? }))
     }
 }

@@ -6,12 +6,12 @@ use bronca_text::{Document, Normalizer};
 
 use crate::EncoderScorer;
 
-pub struct PostReader {
+pub struct EncoderReader {
     pub normalizer: Normalizer,
     pub scorer: EncoderScorer,
 }
 
-impl Scorer for PostReader {
+impl Scorer for EncoderReader {
     fn normalizer(&self) -> &Normalizer {
         &self.normalizer
     }

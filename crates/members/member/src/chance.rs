@@ -5,7 +5,9 @@ use bronca_metrics::HeadResults;
 
 /// How far above one half, in standard errors, an AUC is no accident. Folds share their training
 /// rows, which makes accidents wider than the usual 2 allows for.
-const STANDARD_ERRORS: f64 = 3.0;
+const STANDARD_ERRORS: f64 = 2.5;
+/// However many rows prove it, an AUC below this is of no use.
+const USELESS_AUC: f64 = 0.55;
 /// A few rows prove nothing either way, and an AUC this high gets the benefit of the doubt.
 const PLAUSIBLE_AUC: f64 = 0.65;
 
@@ -36,6 +38,6 @@ fn fault(results: &HeadResults, head: &str) -> Option<NoBetterThanChance> {
     let members = results.labels.iter().filter(|&&label| label).count();
     // Of the Mann-Whitney statistic, when scores say nothing of labels.
     let error = ((posts + 1) as f64 / (12.0 * members as f64 * (posts - members) as f64)).sqrt();
-    let least = PLAUSIBLE_AUC.min(0.5 + STANDARD_ERRORS * error);
+    let least = (0.5 + STANDARD_ERRORS * error).clamp(USELESS_AUC, PLAUSIBLE_AUC);
     (auc < least).then(|| NoBetterThanChance { head: head.to_owned(), auc, posts })
 }

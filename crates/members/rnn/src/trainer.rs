@@ -80,7 +80,12 @@ impl<B: Backend + Clone> Trainer<B> {
     }
 
     pub fn network(&self) -> Result<Network, NetworkError> {
-        Network::with_values(self.architecture, self.read(Slot::Value)?)
+        let values = self.read(Slot::Value)?;
+        // Batch norm's statistics can overflow while the loss is still finite.
+        if !values.iter().flatten().all(|value| value.is_finite()) {
+            return Err(NetworkError::Diverged { step: self.steps });
+        }
+        Network::with_values(self.architecture, values)
     }
 
     /// One slot of every tensor. A running statistic has only its value, and is otherwise empty.

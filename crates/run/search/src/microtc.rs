@@ -73,7 +73,7 @@ impl Default for TextModel {
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-struct Sections {
+struct Translation {
     normalize: bronca_text::Settings,
     featurize: bronca_features::Settings,
     train_svm: bronca_svm::Settings,
@@ -93,7 +93,7 @@ fn translate(json: &str) -> Result<toml::Table, String> {
     let featurize = model.featurize()?;
     featurize.selections().map_err(|error| error.to_string())?;
     let sections =
-        Sections { normalize: model.normalize(), featurize, train_svm: Default::default() };
+        Translation { normalize: model.normalize(), featurize, train_svm: Default::default() };
     toml::Table::try_from(sections).map_err(|error| error.to_string())
 }
 

@@ -9,7 +9,7 @@ use bronca_device::DeviceFlag;
 use bronca_model::{Adjustments, Model, open_trained};
 use bronca_stage::{Console, Corpus, ModelOut};
 
-/// Fits a model's probabilities and thresholds again, on a corpus's test rows
+/// Fits a model's probabilities again on a corpus's test rows, and stores the thresholds that you choose
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     bronca calibrate model corpus.parquet --precision 0.8 --out calibrated")]
@@ -18,7 +18,8 @@ pub struct Args {
     model: PathBuf,
 
     /// A corpus from ingest, with the model's labels and with test rows that it did not learn from
-    corpus: PathBuf,
+    /// [default: the model keeps its own held-out posts]
+    corpus: Option<PathBuf>,
 
     #[command(flatten)]
     adjustments: Adjustments,
@@ -35,27 +36,31 @@ pub struct Args {
 }
 
 pub fn run(Args { model, corpus, adjustments, about, device, out }: Args) -> Result<()> {
-    let calibrated = out.claim([&model, &corpus].into_iter().chain(&about))?;
-    let (mut trained, artifact) = (open_trained(&model)?, Artifact::open_as(&corpus, CORPUS)?);
-    let (name, task) = (corpus.display(), &trained.origin.task);
-    ensure!(
-        artifact.origin().task == *task,
-        "{name} has other labels than the model: ingest it with {}",
-        task.heads().join(",")
-    );
-    let posts = Corpus::load(&artifact)?;
-    let tested = posts.roles.labelled(Split::Test);
-    ensure!(!tested.rows.is_empty(), "{name} has no labelled test row: ingest it with --test");
+    let calibrated = out.claim([&model].into_iter().chain(&corpus).chain(&about))?;
+    let (mut trained, console) = (open_trained(&model)?, Console::default());
     if let Some(path) = &about {
         let unreadable = || format!("cannot read {}", path.display());
         trained.origin.about = Some(std::fs::read_to_string(path).with_context(unreadable)?);
     }
-
-    let console = Console::default();
-    let scorer = Model::open(&model, device.choice, &console)?;
-    let margins = scorer.post_margins(&posts.texts_of(&tested.rows), &console)?;
-    let calibration = Calibration::fit(margins, tested.labels, Threshold::HalfBestF1)?;
-    trained.calibration = adjustments.apply(calibration)?;
-    trained.origin = trained.origin.with_input("calibration", artifact.checksum());
+    if let Some(path) = &corpus {
+        let corpus = Artifact::open_as(path, CORPUS)?;
+        let scorer = Model::open(&model, device.choice, &console)?;
+        trained.calibration = fit_on_test_rows(&scorer, &corpus, &console)?;
+        trained.origin = trained.origin.with_input("calibration", corpus.checksum());
+    }
+    trained.calibration = adjustments.apply(trained.calibration)?;
     Ok(trained.save_if_useful(calibrated, out.force, &console)?)
+}
+
+fn fit_on_test_rows(model: &Model, corpus: &Artifact, console: &Console) -> Result<Calibration> {
+    let (name, labels) = (corpus.path().display(), model.task().heads().join(","));
+    ensure!(
+        corpus.origin().task == *model.task(),
+        "{name} has other labels than the model: ingest it with {labels}"
+    );
+    let posts = Corpus::load(corpus)?;
+    let tested = posts.roles.labelled(Split::Test);
+    ensure!(!tested.rows.is_empty(), "{name} has no labelled test row: ingest it with --test");
+    let margins = model.post_margins(&posts.texts_of(&tested.rows), console)?;
+    Ok(Calibration::fit(margins, tested.labels, Threshold::HalfBestF1)?)
 }

@@ -1,4 +1,4 @@
-use bronca_metrics::{Confusion, Metric, Predictions, Measures, cuts, reliability};
+use bronca_metrics::{Confusion, Measures, Metric, Predictions, cuts, reliability};
 use serde::Deserialize;
 
 #[derive(Deserialize)]

@@ -15,7 +15,7 @@ use bronca_table::Stored;
 use bronca_task::{Failure, Observer, Task};
 use bronca_text::Normalizer;
 
-use crate::reading::PostReader;
+use crate::reading::EncoderReader;
 use crate::stored::EncoderFiles;
 use crate::{EncoderError, EncoderScorer, FoldLog, KIND};
 use differences::Differences;
@@ -89,6 +89,6 @@ impl Member for CompressedEncoder {
     ) -> Result<Box<dyn Scorer>, Failure> {
         let encoder = Restored::fetch(self.differences, observer)?;
         let scorer = EncoderScorer::restore(encoder, &self.task)?;
-        Ok(Box::new(PostReader { normalizer: self.normalizer, scorer }))
+        Ok(Box::new(EncoderReader { normalizer: self.normalizer, scorer }))
     }
 }

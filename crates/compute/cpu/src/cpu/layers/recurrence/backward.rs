@@ -39,7 +39,7 @@ impl Sweep {
             let (layout, lines) = self.store.split();
             let (slopes, weights) = (&self.handed, &self.transposed);
             let columns = self.direction * self.units..(self.direction + 1) * self.units;
-            let task = Task { cpu, cell, layout, visit, slopes, weights, output, columns };
+            let task = Share { cpu, cell, layout, visit, slopes, weights, output, columns };
             let groups = lines.par_chunks_mut(GROUP * layout.block_lines()).enumerate();
             groups.for_each(|(group, lines)| {
                 Tile::with(|tile| {
@@ -82,7 +82,7 @@ impl Sweep {
     }
 }
 
-struct Task<'a> {
+struct Share<'a> {
     cpu: Cpu,
     cell: Cell,
     layout: Layout,
@@ -95,7 +95,7 @@ struct Task<'a> {
     columns: std::ops::Range<usize>,
 }
 
-impl Task<'_> {
+impl Share<'_> {
     #[inline(always)]
     fn run(&self, first_block: usize, lines: &mut [Line], tile: &mut Tile) {
         let block_lines = self.layout.block_lines();

@@ -25,7 +25,7 @@ impl Sweep {
 
             let states = &self.handed;
             let task =
-                Task { cpu, cell, mode, visit, inputs, states, input_weights, state_weights };
+                Share { cpu, cell, mode, visit, inputs, states, input_weights, state_weights };
             let (layout, lines) = self.store.split();
             let blocks = lines.par_chunks_mut(layout.block_lines()).enumerate();
             blocks.for_each(|(index, lines)| {
@@ -53,7 +53,7 @@ impl Sweep {
     }
 }
 
-struct Task<'a> {
+struct Share<'a> {
     cpu: Cpu,
     cell: Cell,
     mode: Mode,
@@ -64,7 +64,7 @@ struct Task<'a> {
     state_weights: &'a Parameter,
 }
 
-impl Task<'_> {
+impl Share<'_> {
     #[inline(always)]
     fn run(&self, index: usize, block: Block, tile: &mut Tile) {
         let (gates, tokens) = (self.cell.gates(), block.states.len());
