@@ -113,6 +113,25 @@ fn the_built_in_posts_teach_no_label_that_means_something_else() {
 }
 
 #[test]
+fn nor_do_they_teach_a_lone_label_whose_posts_show_that_it_is_not_aggression() {
+    let scratch = Scratch::new();
+    let posts = sample(900).into_iter().enumerate();
+    let on_food = |(row, (text, _))| match row % 2 {
+        0 => (format!("{text} tacos"), true),
+        _ => (text, false),
+    };
+    scratch.write_posts("food.jsonl", &Vec::from_iter(posts.map(on_food)));
+    let without = "--set train-svm.primer=0 --set train-svm.counterexamples=0";
+    let (_, said) = scratch.output("bronca train food.jsonl --out with");
+    assert!(said.contains("built-in posts are left out"), "{said}");
+    scratch.run(&format!("bronca train food.jsonl {without} --out without"));
+    scratch.assert_same_model("with", "without");
+
+    let (_, said) = scratch.output("bronca train posts.jsonl --out model");
+    assert!(!said.contains("built-in posts"), "{said}");
+}
+
+#[test]
 fn a_label_with_too_few_rows_is_named_and_each_label_takes_its_own_threshold() {
     let scratch = Scratch::new();
     write_topics(

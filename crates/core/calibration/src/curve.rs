@@ -100,6 +100,11 @@ impl Curve {
         cuts(labels, &probabilities)
     }
 
+    /// Whether it was fitted to a user's labels, after the model was made.
+    pub fn is_adapted(&self) -> bool {
+        self.is_adapted
+    }
+
     pub fn prevalence(&self) -> f64 {
         self.prevalence
     }

@@ -30,13 +30,13 @@ pub enum Threshold {
 
 #[derive(Debug, thiserror::Error)]
 pub enum CalibrationError {
-    #[error("probabilities cannot be calibrated: {0}")]
+    #[error("probabilities cannot be calibrated")]
     Classes(#[from] bronca_split::SplitError),
     #[error("there are {margins} margins but {labels} labels: give one of each for every row")]
     Lengths { margins: usize, labels: usize },
     #[error("a held-out row has the margin {0}, so training diverged: use gentler settings")]
     Margin(f32),
-    #[error("the calibration's logistic regression failed: {0}")]
+    #[error("the calibration's logistic regression failed")]
     Regression(#[from] smartcore::error::Failed),
     #[error(
         "member {0} was not cross-validated on the same rows as the first: train all on one \

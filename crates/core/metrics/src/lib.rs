@@ -16,7 +16,7 @@ pub use confusion::Confusion;
 pub use heads::{Confusions, HeadResults};
 pub use metric::{Measures, Metric, Predictions};
 pub use paired::paired_p_value;
-pub use ranking::{Cut, auc, cuts};
+pub use ranking::{Cut, auc, chance_auc_error, cuts};
 pub use reliability::{Bin, calibration_error, reliability};
 
 use rand::SeedableRng;

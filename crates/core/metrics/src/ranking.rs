@@ -5,6 +5,12 @@ pub fn auc(labels: &[bool], scores: &[f64]) -> Option<f64> {
     Ranking::new(labels, scores).auc(|_| 1)
 }
 
+/// The standard error of the AUC of scores that say nothing of these labels (Mann and Whitney).
+pub fn chance_auc_error(labels: &[bool]) -> f64 {
+    let (rows, positives) = (labels.len() as f64, labels.iter().filter(|&&it| it).count() as f64);
+    ((rows + 1.0) / (12.0 * positives * (rows - positives))).sqrt()
+}
+
 /// What follows from calling every score at or above `threshold` positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {

@@ -73,12 +73,12 @@ impl<'a> Chooser<'a> {
         Ok(best.map(|(_, column)| column))
     }
 
-    /// The column of a label that the user named. Asked for alone, it is taken at its word;
-    /// among several, it is a model's verdict only if the true label is not beside it.
-    pub fn label_typed(&self, typed: &str, is_alone: bool) -> Result<Option<usize>, Problem> {
+    /// The column of a label that the user named. It is a model's verdict only if the true label
+    /// is not beside it.
+    pub fn label_typed(&self, typed: &str) -> Result<Option<usize>, Problem> {
         for name in names::alternatives(typed) {
             let (literal, true_label) = (self.named(name, LABEL_FLAG)?, self.label_called(name)?);
-            let found = if is_alone { literal.or(true_label) } else { true_label.or(literal) };
+            let found = true_label.or(literal);
             if found.is_some() {
                 return Ok(found);
             }

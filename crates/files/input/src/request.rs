@@ -154,7 +154,7 @@ impl LabelRequest {
         options: &ReadOptions,
     ) -> Result<Option<usize>, Problem> {
         let named = match typed {
-            Some(typed) => chooser.label_typed(typed, self.has_one_column())?,
+            Some(typed) => chooser.label_typed(typed)?,
             None if self.has_one_column() => None,
             None => chooser.label_called(&self.task.heads()[head])?,
         };

@@ -5,8 +5,12 @@
 //!
 //! They teach only labels with the names of the ready models' five. A task with none gets no posts.
 
+mod relevance;
+
 use bronca_fairness::{Kind, counterexamples};
 use bronca_task::{Labels, Task};
+
+pub use relevance::{Numbered, is_relevant};
 
 const FILES: [&str; 4] = [
     include_str!("../../../../data/primer/swearing.tsv"),

@@ -2,7 +2,7 @@
 
 use bronca_calibration::{Calibration, Threshold};
 use bronca_compute::Cpu;
-use bronca_primer::ExtraPosts;
+use bronca_primer::{ExtraPosts, Numbered, is_relevant};
 use bronca_task::{LabelledPosts, Margins, Observer, Task};
 use bronca_text::Normalizer;
 
@@ -62,16 +62,22 @@ pub fn fine_tune(
     };
 
     let (mut texts, mut labels) = (posts.texts.to_vec(), posts.labels.clone());
-    let [counterexamples, primer] = [&built_in.counterexamples, &built_in.primer].map(|extra| {
-        texts.extend(extra.texts.iter().map(String::as_str));
-        labels.append(&extra.labels);
-        Vec::from_iter(texts.len() - extra.texts.len()..texts.len())
-    });
+    let [mut counterexamples, mut primer] =
+        [&built_in.counterexamples, &built_in.primer].map(|extra| {
+            texts.extend(extra.texts.iter().map(String::as_str));
+            labels.append(&extra.labels);
+            Vec::from_iter(texts.len() - extra.texts.len()..texts.len())
+        });
+    let (cpu, tokens) = (Cpu::from_environment()?, pretrained.encode(settings, &texts)?);
+    let known = Numbered { terms: &|row| &tokens[primer[row]], labels: &built_in.primer.labels };
+    let own = Numbered { terms: &|row| &tokens[row], labels: posts.labels };
+    if settings.primer_epochs > 0 && !primer.is_empty() && !is_relevant(known, own, observer) {
+        (counterexamples, primer) = (Vec::new(), Vec::new());
+    }
     let on_corpus = |rows| Syllabus { rows, epochs: settings.epochs };
     let mut syllabi = vec![Syllabus { rows: primer, epochs: settings.primer_epochs }];
     syllabi.extend(folds.iter().map(|fold| on_corpus(fold.train.clone())));
     syllabi.push(on_corpus(kept_rows));
-    let (cpu, tokens) = (Cpu::from_environment()?, pretrained.encode(settings, &texts)?);
     let course = Course {
         settings,
         pretrained,

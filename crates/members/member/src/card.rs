@@ -1,6 +1,7 @@
 //! What people are told of a model: its data, its validation scores and its limits.
 
 use bronca_artifact::{LabelCounts, Origin};
+use bronca_calibration::Curve;
 use bronca_metrics::{HeadResults, calibration_error};
 
 use crate::Trained;
@@ -47,7 +48,12 @@ fn macro_f1(validations: &[Validation]) -> Option<String> {
 
 /// A line for each head.
 pub fn summary(trained: &Trained) -> String {
-    let validations = validations(trained);
+    let mut validations = validations(trained);
+    // Of an adapted model, the other heads were validated on other posts.
+    let mut curves = trained.calibration.curves().iter();
+    if curves.clone().any(Curve::is_adapted) {
+        validations.retain(|_| curves.next().is_some_and(Curve::is_adapted));
+    }
     let line = |Validation { head, posts, precision, recall, f1, auc, .. }: &Validation| {
         format!(
             "{head}, on {posts} held-out posts: \

@@ -1,7 +1,7 @@
 //! Tells a model that has learned nothing from one that has.
 
 use bronca_calibration::Calibration;
-use bronca_metrics::HeadResults;
+use bronca_metrics::{HeadResults, chance_auc_error};
 
 /// How far above one half, in standard errors, an AUC is no accident. Folds share their training
 /// rows, which makes accidents wider than the usual 2 allows for.
@@ -35,9 +35,7 @@ pub fn require_skill(calibration: &Calibration) -> Result<(), NoBetterThanChance
 
 fn fault(results: &HeadResults, head: &str) -> Option<NoBetterThanChance> {
     let (auc, posts) = (results.measures().auc?, results.labels.len());
-    let members = results.labels.iter().filter(|&&label| label).count();
-    // Of the Mann-Whitney statistic, when scores say nothing of labels.
-    let error = ((posts + 1) as f64 / (12.0 * members as f64 * (posts - members) as f64)).sqrt();
+    let error = chance_auc_error(&results.labels);
     let least = (0.5 + STANDARD_ERRORS * error).clamp(USELESS_AUC, PLAUSIBLE_AUC);
     (auc < least).then(|| NoBetterThanChance { head: head.to_owned(), auc, posts })
 }

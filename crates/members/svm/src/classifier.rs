@@ -3,7 +3,7 @@
 use bronca_artifact::Origin;
 use bronca_calibration::Calibration;
 use bronca_features::Featurizer;
-use bronca_primer::ExtraPosts;
+use bronca_primer::{ExtraPosts, Numbered, is_relevant};
 use bronca_recipe::{Recipe, RecipeError};
 use bronca_resample::{Method, Synthetic};
 use bronca_table::SparseRows;
@@ -99,8 +99,15 @@ impl Counted<'_> {
         let (all_labels, taught_rows) = (joined(labels, taught), labels.len()..counts.len());
 
         // These add no term, and move no term's weight.
-        let built_in = settings.built_in_posts(labels.task());
-        counts.append(featurizer.count(&Vec::from_iter(&normalize(normalizer, &built_in))));
+        let mut built_in = settings.built_in_posts(labels.task());
+        let added = featurizer.count(&Vec::from_iter(&normalize(normalizer, &built_in)));
+        let known = Numbered { terms: &|row| added.row(row).columns, labels: &built_in.labels };
+        let own = Numbered { terms: &|row| counts.row(row).columns, labels };
+        if settings.primer > 0.0 && !is_relevant(known, own, observer) {
+            built_in = ExtraPosts::none(labels.task());
+        } else {
+            counts.append(added);
+        }
 
         let weighed_for = |rows: &[usize]| {
             let rows = Vec::from_iter(rows.iter().copied().chain(taught_rows.clone()));

@@ -33,7 +33,7 @@ fn no_post_names_a_group_as_only_the_probe_may() {
 }
 
 #[test]
-fn only_a_label_called_aggressive_is_taught() {
+fn only_labels_that_they_know_by_name_are_taught() {
     for posts_of in [ExtraPosts::primer, ExtraPosts::about_groups] {
         assert!(posts_of(&Task::labels(["HS", "TR"]).unwrap()).texts.is_empty());
         assert!(posts_of(&Task::classes(["aggressive", "sad"]).unwrap()).texts.is_empty());

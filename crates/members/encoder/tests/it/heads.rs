@@ -46,13 +46,13 @@ fn each_label_is_learnt_from_the_rows_that_have_it() {
 }
 
 #[test]
-fn the_built_in_posts_teach_only_a_label_called_aggressive() {
+fn the_built_in_posts_teach_only_labels_that_they_know_by_name() {
     let normalizer = Normalizer::new(Default::default()).unwrap();
     let posts = |task: Result<Task, _>| {
         let built_in = BuiltInPosts::new(&task.unwrap(), &normalizer);
         [built_in.primer.labels, built_in.counterexamples.labels]
     };
-    assert!(posts(Task::labels(["hate", "threat"])).iter().all(Labels::is_empty));
+    assert!(posts(Task::labels(["irony", "spam"])).iter().all(Labels::is_empty));
     assert!(posts(Task::classes(["aggressive", "calm"])).iter().all(Labels::is_empty));
     for labels in posts(Task::labels(["irony", "aggressive"])) {
         assert!(labels.of_head(0).0.is_empty() && !labels.of_head(1).0.is_empty());
