@@ -12,7 +12,7 @@ use crate::reading::{Part, Reading};
 use crate::sieve::Piece;
 use crate::source::{DataError, Sources};
 use crate::spelling::{Spelling, letter_offset};
-use crate::tagger::{Candidates, Step, Tagger};
+use crate::tagger::{Candidates, Step, Tagger, WIDTH};
 use crate::tags::Tags;
 
 /// A syntactic word: a whole token, or one of the words that a token such as `del` joins.
@@ -37,8 +37,13 @@ struct Data {
     sources: Sources,
     morphology: Morphology,
     tagger: Tagger,
-    memo: Memo<Candidates>,
+    memo: Memo<Candidates<Box<[Reading]>>>,
 }
+
+/// What one function made of the readings of the tokens met so far. Up to four bytes for each lie
+/// beside their token, so that it takes one read from memory.
+#[derive(Default)]
+pub struct Summaries<T>(Memo<Candidates<[T; WIDTH]>>);
 
 impl Analyser {
     pub fn built_in() -> Self {
@@ -49,7 +54,7 @@ impl Analyser {
         let tags = Tags::load(&sources)?;
         let tagger = Tagger::load(&sources, &tags)?;
         let morphology = Morphology::load(&sources, tags)?;
-        Ok(Self(Arc::new(Data { sources, morphology, tagger, memo: Memo::new() })))
+        Ok(Self(Arc::new(Data { sources, morphology, tagger, memo: Memo::default() })))
     }
 
     pub(crate) fn sources(&self) -> &Sources {
@@ -61,21 +66,32 @@ impl Analyser {
         // Room for a few expansions.
         let mut words = Vec::with_capacity(tokens.len() + 4);
         for (index, (reading, &token)) in self.choose(tokens).zip(tokens).enumerate() {
-            if reading.parts.is_empty() {
-                words.push(Word::whole(index, token, reading));
-            } else {
-                let word = |part| Word::part(index, token, part);
-                match reading {
-                    Cow::Borrowed(reading) => {
-                        words.extend(reading.parts.iter().map(Cow::Borrowed).map(word))
-                    }
-                    Cow::Owned(reading) => {
-                        words.extend(reading.parts.into_iter().map(Cow::Owned).map(word))
-                    }
-                }
-            }
+            Word::add_all(index, token, reading, &mut words);
         }
         words
+    }
+
+    /// What `summarise` makes of each token and the words that [`analyse`](Self::analyse) gives it,
+    /// taken alone. It must be a pure function, and always the same one for `known`.
+    #[inline]
+    pub fn summarise<'a, T: Copy>(
+        &'a self,
+        tokens: &[&str],
+        known: &'a Summaries<T>,
+        summarise: impl Fn(&str, &[Word]) -> T,
+    ) -> impl Iterator<Item = T> {
+        let keep = move |token: &str, readings: Vec<Reading>| {
+            let mut words = Vec::new();
+            let mut summaries = readings.iter().map(|reading| {
+                words.clear();
+                Word::add_all(0, token, Cow::Borrowed(reading), &mut words);
+                summarise(token, &words)
+            });
+            let mut places = [summaries.next().expect("every token has a reading"); WIDTH];
+            places[1..].iter_mut().zip(summaries).for_each(|(place, summary)| *place = summary);
+            places
+        };
+        self.tag(tokens, &known.0, keep, |_| ()).map(|(candidates, at)| candidates.readings[at])
     }
 
     /// Gives one word for each given word. One that joins several gets the first one's lemma.
@@ -96,10 +112,32 @@ impl Analyser {
     /// Each token's reading in context.
     #[inline(always)]
     fn choose<'a>(&'a self, tokens: &[&str]) -> impl Iterator<Item = Cow<'a, Reading>> {
-        let Data { morphology, tagger, memo, .. } = &*self.0;
+        // The readings arrive while the search runs.
+        let tagged =
+            self.tag(tokens, &self.0.memo, |_, all| all.into(), |it| prefetch_index(it, 0));
+        tagged.map(|(candidates, at)| match candidates {
+            Cow::Borrowed(candidates) => Cow::Borrowed(&candidates.readings[at]),
+            Cow::Owned(owned) => Cow::Owned(owned.readings.into_vec().swap_remove(at)),
+        })
+    }
+
+    /// Each token's candidates, and which of them fits its context.
+    #[inline(always)]
+    fn tag<'a, R: Clone>(
+        &'a self,
+        tokens: &[&str],
+        memo: &'a Memo<Candidates<R>>,
+        keep: impl Fn(&str, Vec<Reading>) -> R,
+        prefetch: impl Fn(&R),
+    ) -> impl Iterator<Item = (Cow<'a, Candidates<R>>, usize)> {
+        let Data { morphology, tagger, .. } = &*self.0;
         let mut steps = Vec::with_capacity(tokens.len());
-        let compute = |token: &str| Candidates::new(morphology.readings(token));
-        memo.get_all(tokens, compute, |candidates| steps.push(Step::new(candidates)));
+        let compute =
+            |token: &str| Candidates::new(morphology.readings(token), |kept| keep(token, kept));
+        memo.get_all(tokens, compute, |candidates| {
+            prefetch(&candidates.readings);
+            steps.push(Step::new(candidates));
+        });
         tagger.choose(steps)
     }
 }
@@ -117,6 +155,20 @@ impl fmt::Debug for Analyser {
 }
 
 impl<'a> Word<'a> {
+    #[inline(always)]
+    fn add_all(index: usize, token: &'a str, reading: Cow<'a, Reading>, words: &mut Vec<Self>) {
+        let word = |part| Self::part(index, token, part);
+        match reading {
+            _ if reading.parts.is_empty() => words.push(Self::whole(index, token, reading)),
+            Cow::Borrowed(reading) => {
+                words.extend(reading.parts.iter().map(Cow::Borrowed).map(word))
+            }
+            Cow::Owned(reading) => {
+                words.extend(reading.parts.into_iter().map(Cow::Owned).map(word))
+            }
+        }
+    }
+
     #[inline(always)]
     fn whole(index: usize, token: &'a str, reading: Cow<'a, Reading>) -> Self {
         let upos = reading.upos;

@@ -24,6 +24,6 @@ mod tagger;
 mod tags;
 mod upos;
 
-pub use analyser::{Analyser, Word};
+pub use analyser::{Analyser, Summaries, Word};
 pub use sieve::Sieve;
 pub use upos::Upos;

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use prefetch_index::prefetch_index;
 
@@ -66,13 +66,18 @@ impl Key {
 #[repr(align(64))]
 struct Slot<T>(OnceLock<(Key, T)>);
 
-pub(crate) struct Memo<T>(Box<[Slot<T>]>);
+/// It takes no memory until it is first used.
+pub(crate) struct Memo<T>(LazyLock<Box<[Slot<T>]>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(LazyLock::new(|| {
+            std::iter::repeat_with(|| Slot(OnceLock::new())).take(SLOTS + PROBES).collect()
+        }))
+    }
+}
 
 impl<T: Clone> Memo<T> {
-    pub fn new() -> Self {
-        Self(std::iter::repeat_with(|| Slot(OnceLock::new())).take(SLOTS + PROBES).collect())
-    }
-
     /// Gives `emit` each text's value, in order.
     #[inline(always)]
     pub fn get_all<'a>(
@@ -81,16 +86,16 @@ impl<T: Clone> Memo<T> {
         compute: impl Fn(&str) -> T,
         mut emit: impl FnMut(Cow<'a, T>),
     ) {
-        let mut keys = [(Key::NONE, 0); BATCH];
+        let (slots, mut keys) = (&**self.0, [(Key::NONE, 0); BATCH]);
         for batch in texts.chunks(BATCH) {
             for (text, place) in batch.iter().zip(&mut keys) {
                 let key = Key::of(text.as_bytes());
                 *place = (key, key.slot());
                 // Rare words miss the processor's cache. Asked for together, their misses overlap.
-                prefetch_index(&self.0, place.1);
+                prefetch_index(slots, place.1);
             }
             for (text, &(key, slot)) in batch.iter().zip(&keys) {
-                emit(match self.0[slot].0.get() {
+                emit(match slots[slot].0.get() {
                     Some((held, value)) if held.differences(key) == 0 => Cow::Borrowed(value),
                     _ => self.probe(key, || compute(text)),
                 });

@@ -3,28 +3,26 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use prefetch_index::prefetch_index;
-
 use crate::reading::Reading;
 use crate::source::{DataError, Sources, score};
 use crate::tags::{Tag, Tags};
 
 /// Every token has this many candidates, so the search has no branch that depends on the word.
-const WIDTH: usize = 4;
+pub(crate) const WIDTH: usize = 4;
 const TAGS: usize = 1 << u8::BITS;
 
 /// A token's likeliest readings, each with a different tag.
 #[derive(Clone)]
-pub(crate) struct Candidates {
+pub(crate) struct Candidates<R> {
     /// Spare places repeat the first candidate, which wins every tie with them.
     tags: [Tag; WIDTH],
     scores: [i8; WIDTH],
-    readings: Box<[Reading]>,
+    pub readings: R,
 }
 
-impl Candidates {
-    /// `readings` must not be empty.
-    pub fn new(mut readings: Vec<Reading>) -> Self {
+impl<R> Candidates<R> {
+    /// `readings` must not be empty. `keep` gives what is to be held of the likeliest.
+    pub fn new(mut readings: Vec<Reading>, keep: impl FnOnce(Vec<Reading>) -> R) -> Self {
         readings.sort_by_key(|reading| Reverse(reading.score));
         let mut kept = Vec::<Reading>::with_capacity(WIDTH);
         for reading in readings {
@@ -36,22 +34,20 @@ impl Candidates {
         let tags = places.map(|reading| reading.tag);
         let scores =
             places.map(|reading| (reading.score - kept[0].score).max(i8::MIN.into()) as i8);
-        Self { tags, scores, readings: kept.into() }
+        Self { tags, scores, readings: keep(kept) }
     }
 }
 
 /// One token of a sentence being tagged.
-pub(crate) struct Step<'a> {
-    candidates: Cow<'a, Candidates>,
+pub(crate) struct Step<'a, R: Clone> {
+    candidates: Cow<'a, Candidates<R>>,
     /// The next token's best candidate after each of these.
     successors: [u8; WIDTH],
 }
 
-impl<'a> Step<'a> {
+impl<'a, R: Clone> Step<'a, R> {
     #[inline(always)]
-    pub fn new(candidates: Cow<'a, Candidates>) -> Self {
-        // The readings arrive while the search runs.
-        prefetch_index(&candidates.readings, 0);
+    pub fn new(candidates: Cow<'a, Candidates<R>>) -> Self {
         Self { candidates, successors: [0; WIDTH] }
     }
 }
@@ -85,9 +81,13 @@ impl Tagger {
         Ok(Self { context, boundary: tags.required("stop")? })
     }
 
-    /// Viterbi's search. It runs from the end, so that the readings then come out in order.
+    /// Viterbi's search, for each token's place among its candidates. It runs from the end, so that
+    /// they then come out in order.
     #[inline(always)]
-    pub fn choose<'a>(&self, mut steps: Vec<Step<'a>>) -> impl Iterator<Item = Cow<'a, Reading>> {
+    pub fn choose<'a, R: Clone>(
+        &self,
+        mut steps: Vec<Step<'a, R>>,
+    ) -> impl Iterator<Item = (Cow<'a, Candidates<R>>, usize)> {
         let mut rest = Rest { tags: [self.boundary; WIDTH], totals: [0; WIDTH] };
         for Step { candidates, successors } in steps.iter_mut().rev() {
             let Candidates { tags, scores, .. } = **candidates;
@@ -104,10 +104,7 @@ impl Tagger {
         steps.into_iter().map(move |Step { candidates, successors }| {
             let chosen = usize::from(place);
             place = successors[chosen];
-            match candidates {
-                Cow::Borrowed(candidates) => Cow::Borrowed(&candidates.readings[chosen]),
-                Cow::Owned(owned) => Cow::Owned(owned.readings.into_vec().swap_remove(chosen)),
-            }
+            (candidates, chosen)
         })
     }
 

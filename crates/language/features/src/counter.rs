@@ -7,16 +7,15 @@ use bronca_text::Document;
 use prefetch_index::prefetch_index;
 use rayon::current_num_threads;
 
-use crate::families::Reads;
+use crate::families::{Reads, Sink};
 use crate::fingerprints::{FingerprintMap, fingerprint};
-use crate::terms::{Batch, Numbering};
+use crate::terms::Numbering;
 use crate::{Lexicon, Selection};
 
 /// Working memory for one family and one vocabulary. What it has seen never changes a result.
 #[derive(Default)]
 pub(crate) struct Counter {
-    buffer: String,
-    batch: Batch,
+    sink: Sink,
     cache: TokenCache,
     /// The post's terms as they come; then the distinct ones, in order of first appearance.
     found: Vec<u32>,
@@ -34,20 +33,23 @@ impl Counter {
         lexicon: &Lexicon,
         mut vocabulary: N,
     ) {
-        let Self { buffer, batch, cache, found, .. } = self;
+        let Self { sink, cache, found, .. } = self;
         found.clear();
-        if let Reads::Token(read) = selection.family.reads {
-            cache.gather(post, found, |token, numbers| {
-                batch.clear();
-                let take = &mut |term: &str, _| vocabulary.add(batch, term);
-                selection.each_size(buffer, take, |size, sink| read(token, size, sink));
-                vocabulary.number(batch, numbers);
-            });
-        } else {
-            batch.clear();
-            selection.terms(post, lexicon, buffer, &mut |term, _| vocabulary.add(batch, term));
-            vocabulary.number(batch, found);
+        sink.batch.restart::<N>();
+        match selection.family.reads {
+            Reads::Post(read) | Reads::Roles(read) => {
+                selection.each_size(|size| read(post, size, sink));
+            }
+            Reads::Lexicon(read) => selection.each_size(|size| read(post, lexicon, size, sink)),
+            Reads::Token(read) => {
+                return cache.gather(post, found, |token, numbers| {
+                    sink.batch.restart::<N>();
+                    selection.each_size(|size| read(token, size, sink));
+                    vocabulary.number(&sink.batch, numbers);
+                });
+            }
         }
+        vocabulary.number(&sink.batch, found);
     }
 
     /// The terms of the post just read, repeats included.

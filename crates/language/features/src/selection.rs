@@ -1,10 +1,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use bronca_text::{Document, Place};
-
-use crate::families::{FAMILIES, Family, Reads, Sink};
-use crate::{FeatureError, Lexicon};
+use crate::FeatureError;
+use crate::families::{FAMILIES, Family, Reads};
 
 /// A family, and the sizes of it that are in use.
 #[derive(Clone, Debug)]
@@ -53,38 +51,8 @@ impl Selection {
         self.sizes.iter().map(|&size| Self { family: self.family, sizes: vec![size] }).collect()
     }
 
-    /// Passes on each term of a post, with its place.
-    pub(crate) fn terms(
-        &self,
-        post: &Document,
-        lexicon: &Lexicon,
-        buffer: &mut String,
-        take: &mut dyn FnMut(&str, Place),
-    ) {
-        match self.family.reads {
-            Reads::Post(read) | Reads::Roles(read) => {
-                self.each_size(buffer, take, |size, sink| read(post, size, sink));
-            }
-            Reads::Lexicon(read) => {
-                self.each_size(buffer, take, |size, sink| read(post, lexicon, size, sink));
-            }
-            Reads::Token(read) => {
-                for (token, span) in post.tokens().zip(post.token_spans()) {
-                    let take = &mut |term: &str, _| take(term, Place::Text(span.clone()));
-                    self.each_size(buffer, take, |size, sink| read(token, size, sink));
-                }
-            }
-        }
-    }
-
-    pub(crate) fn each_size(
-        &self,
-        buffer: &mut String,
-        take: &mut dyn FnMut(&str, Place),
-        read: impl Fn(usize, &mut Sink),
-    ) {
-        let mut sink = Sink::new(buffer, take);
-        self.sizes.iter().for_each(|&size| read(size, &mut sink));
+    pub(crate) fn each_size(&self, read: impl FnMut(usize)) {
+        self.sizes.iter().copied().for_each(read);
     }
 }
 

@@ -26,12 +26,21 @@ impl Strings {
 #[derive(Default)]
 pub(crate) struct Batch {
     keys: Vec<u64>,
-    /// Only a vocabulary that is still growing needs the terms themselves.
+    is_spelt: bool,
     spellings: Strings,
 }
 
 impl Batch {
-    pub fn clear(&mut self) {
+    #[inline(always)]
+    pub fn add(&mut self, term: &str) {
+        self.keys.push(fingerprint(term));
+        if self.is_spelt {
+            self.spellings.push(term);
+        }
+    }
+
+    pub fn restart<N: Numbering>(&mut self) {
+        self.is_spelt = N::LEARNS;
         self.keys.clear();
         self.spellings.text.clear();
         self.spellings.ends.clear();
@@ -40,7 +49,8 @@ impl Batch {
 
 /// Gives terms their numbers. `&Terms` skips unknown terms, and `&mut Terms` learns them.
 pub(crate) trait Numbering {
-    fn add(&self, batch: &mut Batch, term: &str);
+    /// Only a vocabulary that is still growing needs the terms themselves.
+    const LEARNS: bool;
 
     /// Appends the numbers of the batch's terms, in order.
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>);
@@ -104,15 +114,11 @@ impl Terms {
 }
 
 impl Numbering for &Terms {
-    #[inline]
-    fn add(&self, batch: &mut Batch, term: &str) {
-        let key = fingerprint(term);
-        self.numbers.prefetch(key);
-        batch.keys.push(key);
-    }
+    const LEARNS: bool = false;
 
     #[inline]
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>) {
+        batch.keys.iter().for_each(|&key| self.numbers.prefetch(key));
         let mut length = numbers.len();
         numbers.resize(length + batch.keys.len(), ABSENT);
         for &key in &batch.keys {
@@ -125,14 +131,11 @@ impl Numbering for &Terms {
 }
 
 impl Numbering for &mut Terms {
-    #[inline]
-    fn add(&self, batch: &mut Batch, term: &str) {
-        (&**self).add(batch, term);
-        batch.spellings.push(term);
-    }
+    const LEARNS: bool = true;
 
     #[inline]
     fn number(&mut self, batch: &Batch, numbers: &mut Vec<u32>) {
+        batch.keys.iter().for_each(|&key| self.numbers.prefetch(key));
         let insert = |(position, &key)| self.insert_as(key, batch.spellings.get(position));
         numbers.extend(batch.keys.iter().enumerate().map(insert));
     }

@@ -54,7 +54,10 @@ pub(crate) fn is_letter(character: char) -> bool {
 
 #[inline]
 pub(crate) fn is_letter_or_digit(character: char) -> bool {
-    character.is_ascii_digit() || is_letter(character)
+    // Letters and spaces alternate too irregularly for a branch between them.
+    let code = u32::from(character);
+    let is_ascii_one = ((code | 0x20).wrapping_sub(0x61) < 26) | (code.wrapping_sub(0x30) < 10);
+    if character.is_ascii() { is_ascii_one } else { is_letter(character) }
 }
 
 /// Whether a character is surely its own lower case, told without the tables.

@@ -5,11 +5,11 @@
 
 use foldhash::HashMap;
 
-use crate::alignment::cover;
+use crate::alignment::{Alignment, cover};
 use crate::characters::{fold, is_letter};
 use crate::role_list::{INSULT, PROFANITY};
 use crate::scanner::{Kind, USER, scan};
-use crate::{Alignment, Document, Insults, Role, RoleList};
+use crate::{Document, Insults, Role, RoleList};
 
 /// The class of the words that insult only when aimed, and their role when they are not.
 const EVERYDAY: &str = "everyday";
@@ -229,14 +229,14 @@ fn apply(excuses: &[(usize, Excuse)], document: &mut Document, alignment: Option
         let kept = copied..if placeholder.is_some() { span.start } else { span.end };
         text.extend([&document.text[kept.clone()], placeholder.unwrap_or_default()]);
         if let Some(alignment) = &alignment {
-            origins.extend_from_slice(&alignment.text[kept]);
-            origins.resize(text.len(), cover(&alignment.text, span.clone()));
+            origins.extend_from_slice(&alignment[kept]);
+            origins.resize(text.len(), cover(alignment, span.clone()));
         }
         copied = span.end;
         *span = text.len() - placeholder.map_or(span.len(), str::len)..text.len();
     }
     document.text.replace_range(..copied, &text);
     if let Some(alignment) = alignment {
-        alignment.text.splice(..copied, origins);
+        alignment.splice(..copied, origins);
     }
 }

@@ -21,11 +21,11 @@ mod role_list;
 mod roles;
 mod scanner;
 mod settings;
+mod slang;
 mod stored;
 mod words;
 mod writer;
 
-pub use alignment::{Alignment, Place};
 pub use characters::{fold, strip_accents};
 pub use document::Document;
 pub use insults::Insults;

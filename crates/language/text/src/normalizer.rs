@@ -2,9 +2,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bronca_analyser::Analyser;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 
+use crate::alignment::{Alignment, cover};
 use crate::characters::is_microtc_punctuation;
 use crate::composed::{self, compose};
 use crate::disguises::{self, Dictionary, Indexes};
@@ -12,14 +13,15 @@ use crate::excuses::Senses;
 use crate::own_words::{OwnWords, Phrases};
 use crate::roles::Roles;
 use crate::scanner::{self, Kind, scan};
+use crate::slang::Slang;
 use crate::writer::{Provenance, Writer};
-use crate::{AddressTreatment, Alignment, Document, Place, Settings, SettingsError};
-use crate::{Insults, Tokenizer, Treatment, fold, lists};
+use crate::{AddressTreatment, Document, Settings, SettingsError};
+use crate::{Insults, Tokenizer, Treatment, lists};
 
 /// Turns posts into documents. It holds the word lists that its settings need, and no others.
 pub struct Normalizer {
     pub(crate) settings: Settings,
-    pub(crate) slang: HashMap<String, String>,
+    pub(crate) slang: Slang,
     /// Spelled as the settings spell tokens.
     pub(crate) stop_words: HashSet<String>,
     pub(crate) insults: Insults,
@@ -35,12 +37,15 @@ impl Normalizer {
     pub fn new(settings: Settings) -> Result<Self, SettingsError> {
         settings.check()?;
         let wider = settings.wider_lists;
-        let slang = lists::SLANG.rows(wider).filter(|_| settings.expand_slang);
+        let mut slang = Slang::default();
+        for (form, meaning) in lists::SLANG.rows(wider).filter(|_| settings.expand_slang) {
+            slang.insert(form, meaning);
+        }
         let stop_words = lists::stop_words().iter().filter(|_| settings.drop_stop_words);
         let insults = lists::INSULTS.rows(wider).filter(|_| settings.needs_insults());
         let insults = Insults::new(insults.collect());
         Ok(Self {
-            slang: slang.collect(),
+            slang,
             stop_words: stop_words.map(|word| spell(&settings, word)).collect(),
             roles: if settings.tag_roles {
                 Roles::built_in(&insults, wider)
@@ -85,8 +90,8 @@ impl Normalizer {
         texts.par_iter().map(|text| self.normalize(text.as_ref())).collect()
     }
 
-    /// The document, and the way back from any place in it to `text`.
-    pub fn align(&self, text: &str) -> (Document, Alignment) {
+    /// The document, and each of its tokens' bytes in `text`.
+    pub fn align(&self, text: &str) -> (Document, Vec<Range<usize>>) {
         let (mut document, mut alignment) = (Document::default(), Alignment::default());
         let composed = compose(text);
         let mut trail = Vec::new();
@@ -95,14 +100,16 @@ impl Normalizer {
         }
         let plain = self.undisguised(composed, Some(&mut trail));
         self.write(&plain, &mut document, Some(&mut alignment));
-        trail.iter().rev().for_each(|origins| alignment.trace_through(origins));
-        (document, alignment)
+        for earlier in trail.iter().rev() {
+            alignment.iter_mut().for_each(|origin| *origin = cover(earlier, origin.clone()));
+        }
+        let spans = document.tokens.iter().map(|token| cover(&alignment, token.clone())).collect();
+        (document, spans)
     }
 
     /// Each token's bytes in `text`.
     pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
-        let (document, alignment) = self.align(text);
-        document.tokens.into_iter().map(|token| alignment.span(&Place::Text(token))).collect()
+        self.align(text).1
     }
 
     /// The text with no disguises, and with own words as what they mean.
@@ -113,7 +120,8 @@ impl Normalizer {
     ) -> Cow<'t, str> {
         let Self { settings, analyser, insults, slang, own, indexes, .. } = self;
         if let Some(analyser) = analyser {
-            let dictionary = Dictionary { analyser, insults, slang, own, indexes };
+            let dictionary =
+                Dictionary { analyser, insults, slang: slang.meanings(), own, indexes };
             text = disguises::undo(text, settings, dictionary, trail.as_deref_mut());
         }
         let edits = own.edits(&text);
@@ -131,7 +139,7 @@ impl Normalizer {
             let span = indent + span.start..indent + span.end;
             if copies_runs
                 && kind == Kind::PlainWord
-                && self.expansion(&text[span.clone()]).is_none()
+                && !self.slang.holds_plain(&text[span.clone()])
             {
                 writer.announce_word(span.start - run.start..span.end - run.start);
             } else if !(copies_runs && text.as_bytes()[span.start] == b' ') {
@@ -158,7 +166,7 @@ impl Normalizer {
     fn write_piece(&self, writer: &mut Writer, kind: Kind, piece: &str, span: Range<usize>) {
         let settings = &self.settings;
         if matches!(kind, Kind::Punctuation | Kind::Emoticon) {
-            writer.note_punctuation(piece, span.start);
+            writer.note_punctuation(piece);
         }
         let treat = |treatment, placeholder| Fate::of(treatment, placeholder, piece);
         let address = |treatment, placeholder, mask| match treatment {
@@ -170,7 +178,7 @@ impl Normalizer {
         let fate = match kind {
             Kind::Space => return writer.space(span),
             Kind::Word | Kind::PlainWord => {
-                self.expansion(piece).map_or(Fate::Kept, Fate::Reworded)
+                self.slang.meaning(piece).map_or(Fate::Kept, Fate::Reworded)
             }
             Kind::Mention => address(settings.users, scanner::USER, scanner::MASKED_USER),
             Kind::Url => address(settings.urls, scanner::URL, scanner::MASKED_URL),
@@ -192,18 +200,6 @@ impl Normalizer {
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    fn expansion(&self, word: &str) -> Option<&str> {
-        if self.slang.is_empty() { None } else { self.slang_meaning(word) }
-    }
-
-    fn slang_meaning(&self, word: &str) -> Option<&str> {
-        let folded = fold(word);
-        let accented =
-            || (folded.len() != word.len()).then(|| self.slang.get(&*lowercase(word)))?;
-        accented().or_else(|| self.slang.get(&*folded)).map(String::as_str)
     }
 }
 

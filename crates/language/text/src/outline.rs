@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::characters::is_letter;
 use crate::disguises::is_invisible;
 use crate::scanner::{Kind, scan};
 
@@ -81,8 +82,9 @@ fn in_parts(
     (kind, mut rest): (Kind, Range<usize>),
 ) -> impl Iterator<Item = (Kind, Range<usize>)> {
     std::iter::from_fn(move || {
-        let too_far = text[rest.clone()].char_indices().nth(MOST_LETTERS);
-        let length = too_far.filter(|_| is_word(kind)).map_or(rest.len(), |(at, _)| at);
+        let may_be_long = rest.len() > MOST_LETTERS && is_word(kind);
+        let too_far = may_be_long.then(|| text[rest.clone()].char_indices().nth(MOST_LETTERS));
+        let length = too_far.flatten().map_or(rest.len(), |(at, _)| at);
         rest.start += length;
         (length > 0).then(|| (kind, rest.start - length..rest.start))
     })
@@ -97,12 +99,16 @@ fn is_trailer(kind: Kind) -> bool {
     matches!(kind, Kind::Emoji | Kind::Emoticon | Kind::Url | Kind::Hashtag)
 }
 
-fn letters(piece: &str) -> usize {
-    piece.chars().filter(|it| it.is_alphabetic()).count()
+fn letters(kind: Kind, piece: &str) -> usize {
+    match kind {
+        Kind::PlainWord => piece.len(),
+        Kind::Word => piece.chars().filter(|&it| is_letter(it)).count(),
+        _ => 0,
+    }
 }
 
 fn is_shouted(piece: &str) -> bool {
-    piece.contains(char::is_uppercase) && !piece.contains(char::is_lowercase)
+    !piece.contains(char::is_lowercase) && piece.contains(char::is_uppercase)
 }
 
 /// What has been seen since the last letters or mention, and what those were like.
@@ -123,7 +129,7 @@ struct Behind {
 impl Behind {
     /// Letters that a disguise has parted stay one word; words that lack a space come apart.
     fn holds_on_to(&self, kind: Kind, piece: &str) -> bool {
-        let next = if is_word(kind) { letters(piece) } else { 0 };
+        let next = letters(kind, piece);
         match self.space {
             true => !self.line && !self.full_stop && self.letters == 1 && next == 1,
             false => self.letters < 2 || next < 2,
@@ -165,7 +171,7 @@ impl Behind {
                 leads_on: kind == Kind::Mention
                     || LEAD_ON.iter().any(|it| it.eq_ignore_ascii_case(piece)),
                 shouted: is_word(kind) && is_shouted(piece),
-                letters: if is_word(kind) { letters(piece) } else { 0 },
+                letters: letters(kind, piece),
                 ..Self::default()
             };
         }

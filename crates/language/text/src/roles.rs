@@ -3,7 +3,7 @@
 //! A few thousand labelled posts cannot show every insult beside every way to address someone.
 //! Roles let a model learn from `eres un pendejo` about `pareces una zopenca`.
 
-use bronca_analyser::{Analyser, Upos, Word};
+use bronca_analyser::{Analyser, Summaries, Upos, Word};
 use foldhash::HashMap;
 
 use crate::characters::{fold, is_letter};
@@ -12,14 +12,25 @@ use crate::role_list::{INSULT, PROFANITY, THREAT};
 use crate::scanner::PLACEHOLDERS;
 use crate::{Document, Insults, Role, lists};
 
+/// The kinds and details that come from this file, and from no list.
+const UNLISTED: &str = "laugh adjective adverb name noun symbol hashtag number infinitive gerund \
+    verb+you verb+me verb+self verb+them verb-1 verb-2 verb-3 verb-1-plural verb-3-plural";
+
+/// A role's kind and detail, as their places among the names.
+type Numbered = [u16; 2];
+/// Stands for a name that is the token itself.
+const ITSELF: u16 = u16::MAX;
+
 #[derive(Default)]
 pub(crate) struct Roles {
     /// Each word with its role.
     pub listed: Vec<(String, String)>,
-    /// The kinds and details that `by_word` points to.
-    distinct: Vec<(String, String)>,
+    /// Every kind and detail.
+    names: Vec<String>,
+    numbers: HashMap<String, u16>,
     /// The listed words and the insults, as listed and folded.
-    by_word: HashMap<String, usize>,
+    by_word: HashMap<String, Numbered>,
+    by_reading: Summaries<Numbered>,
 }
 
 impl Roles {
@@ -27,47 +38,71 @@ impl Roles {
         // The wider lists make insults of some emoji that are otherwise only angry.
         let is_insult =
             |word: &str| !word.starts_with(is_letter) && insults.lemma_of(word).is_some();
-        Self::new(lists::ROLES.rows(wider).filter(|(word, _)| !is_insult(word)).collect(), insults)
+        let listed = lists::ROLES.rows(wider).filter(|(word, _)| !is_insult(word));
+        Self::new(listed.collect(), insults).expect("the built-in roles are few")
     }
 
-    pub fn new(listed: Vec<(String, String)>, insults: &Insults) -> Self {
+    /// None if there are too many names to number.
+    pub fn new(listed: Vec<(String, String)>, insults: &Insults) -> Option<Self> {
         let mut roles = Self::default();
+        for name in UNLISTED.split(' ').chain([""]) {
+            roles.number(name)?;
+        }
         for (form, lemma, class) in insults.forms() {
             // Verbs are found by their lemma, since `venga` and `mamá` only look like their forms.
             if !is_infinitive(lemma) {
-                roles.add(form, offence(class));
+                roles.add(form, offence(class))?;
             }
         }
         let lemmas = insults.listed.iter().map(|(lemma, class)| (lemma, offence(class)));
         let others = listed.iter().map(|(word, role)| (word, (role.as_str(), "")));
         for (word, role) in lemmas.chain(others) {
-            roles.add(word, role);
-            roles.add(&fold(word), role);
+            roles.add(word, role)?;
+            roles.add(&fold(word), role)?;
         }
-        Self { listed, ..roles }
+        Some(Self { listed, ..roles })
     }
 
-    fn add(&mut self, word: &str, role: (&str, &str)) {
-        let known = self.distinct.iter().position(|(kind, detail)| role == (kind, detail));
-        let position = known.unwrap_or_else(|| {
-            self.distinct.push((role.0.to_owned(), role.1.to_owned()));
-            self.distinct.len() - 1
-        });
-        self.by_word.insert(word.to_owned(), position);
+    fn add(&mut self, word: &str, (kind, detail): (&str, &str)) -> Option<()> {
+        let role = [self.number(kind)?, self.number(detail)?];
+        self.by_word.insert(word.to_owned(), role);
+        Some(())
+    }
+
+    fn number(&mut self, name: &str) -> Option<u16> {
+        if !self.numbers.contains_key(name) {
+            let number = u16::try_from(self.names.len()).ok().filter(|&next| next != ITSELF)?;
+            self.numbers.insert(name.to_owned(), number);
+            self.names.push(name.to_owned());
+        }
+        Some(self.numbers[name])
+    }
+
+    #[inline]
+    fn named<'a>(&'a self, role: Numbered, token: &'a str) -> Role<'a> {
+        let name = |number: u16| self.names.get(usize::from(number)).map_or(token, String::as_str);
+        Role { kind: name(role[0]), detail: name(role[1]) }
+    }
+
+    fn numbered(&self, Role { kind, detail }: Role, token: &str) -> Numbered {
+        [kind, detail].map(|name| {
+            let number = self.numbers.get(name).copied();
+            number.or((name == token).then_some(ITSELF)).expect("UNLISTED holds all other names")
+        })
     }
 
     fn find(&self, word: &str) -> Option<Role<'_>> {
-        let (kind, detail) = &self.distinct[*self.by_word.get(word)?];
-        Some(Role { kind, detail })
+        Some(self.named(*self.by_word.get(word)?, ""))
     }
 
     /// Gives each of the document's tokens its role.
     pub fn tag(&self, analyser: &Analyser, document: &mut Document) {
         let Document { text, tokens, roles, .. } = document;
         let tokens: Vec<&str> = tokens.iter().map(|span| &text[span.clone()]).collect();
-        let words = analyser.analyse(&tokens);
-        let by_token = words.chunk_by(|a, b| a.token == b.token);
-        roles.fill(by_token.map(|words| self.role(tokens[words[0].token], words)));
+        let numbered = analyser.summarise(&tokens, &self.by_reading, |token, words| {
+            self.numbered(self.role(token, words), token)
+        });
+        roles.fill(numbered.zip(&tokens).map(|(role, token)| self.named(role, token)));
     }
 
     /// `words` are those that the token joins, such as a verb and its clitics.

@@ -30,7 +30,8 @@ impl Stored for Normalizer {
     const KIND: &'static str = "normalizer";
 
     fn to_table(&self) -> Table {
-        let slang = self.slang.iter().map(|(form, meaning)| (SLANG, form, Some(meaning)));
+        let slang =
+            self.slang.meanings().iter().map(|(form, meaning)| (SLANG, form, Some(meaning)));
         let stop_words = self.stop_words.iter().map(|word| (STOP_WORDS, word, None));
         let insults = self.insults.listed.iter().map(|(word, class)| (INSULTS, word, Some(class)));
         let roles = self.roles.listed.iter().map(|(word, role)| (ROLES, word, Some(role)));
@@ -89,7 +90,7 @@ impl Normalizer {
         let (mut insults, mut roles) = (Vec::new(), Vec::new());
         for ((list, word), expansion) in lists.iter().zip(words).zip(expansions) {
             match (list.as_str(), expansion) {
-                (SLANG, Some(expansion)) => drop(self.slang.insert(word, expansion)),
+                (SLANG, Some(expansion)) => self.slang.insert(word, expansion),
                 (STOP_WORDS, None) => drop(self.stop_words.insert(word)),
                 (INSULTS, Some(class)) => insults.push((word, class)),
                 (ROLES, Some(role)) => roles.push((word, role)),
@@ -99,7 +100,8 @@ impl Normalizer {
         }
         self.insults = Insults::new(insults);
         if self.settings.tag_roles {
-            self.roles = Roles::new(roles, &self.insults);
+            let too_many = || TableError::Invalid("it has too many different roles".to_owned());
+            self.roles = Roles::new(roles, &self.insults).ok_or_else(too_many)?;
         }
         Ok(())
     }

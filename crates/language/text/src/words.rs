@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use bronca_analyser::Analyser;
 
-use crate::alignment::cover;
+use crate::alignment::{Alignment, cover};
 use crate::composed::compose;
 use crate::normalizer::lowercase;
 use crate::scanner::PLACEHOLDERS;
 use crate::writer::{Provenance, Writer};
-use crate::{Alignment, Document, Normalizer};
+use crate::{Document, Normalizer};
 
 /// A word to write, and the bytes of the cleaned text that it stands for.
 type Located<'a> = (Cow<'a, str>, Range<usize>);
@@ -43,7 +43,7 @@ impl Normalizer {
         document: &mut Document,
         mut alignment: Option<&mut Alignment>,
     ) {
-        let cleaned = alignment.as_mut().map(|aligned| take(&mut aligned.text)).unwrap_or_default();
+        let cleaned = alignment.as_deref_mut().map(take).unwrap_or_default();
         let mut spelled = Document::default();
         for (word, span) in words {
             // Lemmas come with their accents and capitals, so they are spelled anew.
@@ -65,7 +65,7 @@ impl Normalizer {
             document.text.push_str(word);
             document.tokens.push(start..document.text.len());
             if let Some(alignment) = &mut alignment {
-                alignment.text.resize(document.text.len(), cover(&cleaned, span.clone()));
+                alignment.resize(document.text.len(), cover(&cleaned, span.clone()));
             }
         }
     }

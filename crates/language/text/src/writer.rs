@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use unicode_normalization::char::{decompose_canonical, decompose_compatible};
 
+use crate::alignment::Alignment;
 use crate::characters::{Class, classify, is_accent, is_microtc_punctuation, is_plainly_lower};
 use crate::scanner::NUMBER;
-use crate::{Alignment, Document, Settings, Tokenizer, Treatment};
+use crate::{Document, Settings, Tokenizer, Treatment};
 
 /// The bytes of the input that some output stands for.
 #[derive(Clone)]
@@ -90,17 +91,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Notes punctuation marks, whether or not they go on to be written.
-    pub fn note_punctuation(&mut self, token: &str, start: usize) {
-        for (at, mark) in token.char_indices() {
-            if classify(mark) != Class::Punctuation {
-                continue;
-            }
-            self.document.punctuation.push(mark);
-            if let Some(alignment) = &mut self.alignment {
-                let origin = start + at..start + at + mark.len_utf8();
-                alignment.punctuation.resize(self.document.punctuation.len(), origin);
-            }
-        }
+    pub fn note_punctuation(&mut self, token: &str) {
+        let marks = token.chars().filter(|&mark| classify(mark) == Class::Punctuation);
+        self.document.punctuation.extend(marks);
     }
 
     /// Most tokens need no work character by character, beyond lowering ASCII capitals.
@@ -196,13 +189,13 @@ impl<'a> Writer<'a> {
     #[inline]
     fn trace(&mut self, origin: Range<usize>) {
         if let Some(alignment) = &mut self.alignment {
-            alignment.text.resize(self.document.text.len(), origin);
+            alignment.resize(self.document.text.len(), origin);
         }
     }
 
     /// Counts a character that is left out as part of the token's last one.
     fn absorb(&mut self, origin: Range<usize>) {
-        let token = self.alignment.as_mut().map(|aligned| &mut aligned.text[self.token_start..]);
+        let token = self.alignment.as_mut().map(|aligned| &mut aligned[self.token_start..]);
         if let Some([.., last]) = token {
             last.end = origin.end;
         }

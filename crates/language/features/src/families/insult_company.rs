@@ -18,14 +18,14 @@ const MOST_OFFENCES: usize = 32;
 
 fn read(post: &Document, size: usize, sink: &mut Sink) {
     let mut company = Vec::new();
-    for Offence { token, span, role, number, .. } in offences(post).take(MOST_OFFENCES) {
+    for Offence { token, role, number, .. } in offences(post).take(MOST_OFFENCES) {
         if company.is_empty() {
             company = distinct_roles(post);
         }
         let stem = token.char_indices().nth(STEM_LETTERS).map_or(token, |(end, _)| &token[..end]);
         let name = if size == 1 { [role.kind, number] } else { [stem, "-"] };
         for other in &company {
-            sink.glued([name[0], name[1], " ", other], span.clone());
+            sink.glued([name[0], name[1], " ", other]);
         }
     }
 }

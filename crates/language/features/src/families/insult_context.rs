@@ -23,19 +23,19 @@ fn read(post: &Document, distance: usize, sink: &mut Sink) {
         Some((kind, token.map_or(kind, |span| &post.text()[span.clone()])))
     };
     let [before, after] = if distance == 1 { [" <", " >"] } else { [" <<", " >>"] };
-    for Offence { position, span, role, number, .. } in offences(post) {
+    for Offence { position, role, number, .. } in offences(post) {
         if distance == 0 {
-            sink.glued([role.kind, number], span.clone());
-            sink.glued([role.kind, ":", role.detail], span);
+            sink.glued([role.kind, number]);
+            sink.glued([role.kind, ":", role.detail]);
             continue;
         }
         let earlier = (position + 1).checked_sub(distance).and_then(at);
         for (side, neighbour) in [(before, earlier), (after, at(position + 1 + distance))] {
             let Some((kind, word)) = neighbour else { continue };
-            sink.glued([role.kind, number, side, kind], span.clone());
-            sink.glued([role.kind, side, "\"", word], span.clone());
+            sink.glued([role.kind, number, side, kind]);
+            sink.glued([role.kind, side, "\"", word]);
             if !role.detail.is_empty() {
-                sink.glued([role.detail, side, kind], span.clone());
+                sink.glued([role.detail, side, kind]);
             }
         }
     }

@@ -14,9 +14,10 @@ mod words;
 
 use std::ops::{Range, RangeInclusive};
 
-use bronca_text::{Document, Place, Role};
+use bronca_text::{Document, Role};
 
 use crate::Lexicon;
+use crate::terms::Batch;
 
 pub(crate) static FAMILIES: &[&Family] = &[
     &words::FAMILY,
@@ -54,33 +55,21 @@ pub(crate) enum Reads {
     Lexicon(fn(&Document, &Lexicon, size: usize, &mut Sink)),
 }
 
-/// Takes a family's terms one by one, each with its place in the post or the token.
-pub(crate) struct Sink<'a> {
+/// Takes a family's terms one by one.
+#[derive(Default)]
+pub(crate) struct Sink {
     /// Terms are put together here, so that none needs memory of its own.
-    buffer: &'a mut String,
-    take: &'a mut dyn FnMut(&str, Place),
+    buffer: String,
+    pub batch: Batch,
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(buffer: &'a mut String, take: &'a mut dyn FnMut(&str, Place)) -> Self {
-        Self { buffer, take }
-    }
-
+impl Sink {
     /// Every run of `size` characters of `text`, with `padding` on both sides.
-    fn character_runs(
-        &mut self,
-        text: &str,
-        padding: &str,
-        size: usize,
-        place: fn(Range<usize>) -> Place,
-    ) {
+    fn character_runs(&mut self, text: &str, padding: &str, size: usize) {
         self.buffer.clear();
         self.buffer.extend([padding, text, padding]);
         let padded = self.buffer.as_str();
-        let unpadded = |at: usize| at.saturating_sub(padding.len()).min(text.len());
-        let take = |(start, end): (usize, usize)| {
-            (self.take)(&padded[start..end], place(unpadded(start)..unpadded(end)));
-        };
+        let take = |(start, end): (usize, usize)| self.batch.add(&padded[start..end]);
         if padded.is_ascii() {
             (0..).zip(size..padded.len() + 1).for_each(take);
         } else {
@@ -90,45 +79,43 @@ impl<'a> Sink<'a> {
     }
 
     /// The term made of these words, one space apart.
-    fn joined<'w>(&mut self, words: impl Iterator<Item = &'w str>, span: Range<usize>) {
+    fn joined<'w>(&mut self, words: impl Iterator<Item = &'w str>) {
         self.buffer.clear();
         for word in words {
             self.buffer.push_str(word);
             self.buffer.push(' ');
         }
         self.buffer.pop();
-        (self.take)(self.buffer, Place::Text(span));
+        self.batch.add(&self.buffer);
     }
 
-    #[inline]
-    fn whole(&mut self, term: &str, span: Range<usize>) {
-        (self.take)(term, Place::Text(span));
+    #[inline(always)]
+    fn whole(&mut self, term: &str) {
+        self.batch.add(term);
     }
 
     /// The term made of these parts, with nothing between them.
     #[inline]
-    fn glued<const PARTS: usize>(&mut self, parts: [&str; PARTS], span: Range<usize>) {
+    fn glued<const PARTS: usize>(&mut self, parts: [&str; PARTS]) {
         self.buffer.clear();
         self.buffer.extend(parts);
-        (self.take)(self.buffer, Place::Text(span));
+        self.batch.add(&self.buffer);
     }
 
     /// Every run of `size` tokens, with `gap` tokens skipped between each two.
     fn token_runs(&mut self, post: &Document, size: usize, gap: usize) {
-        let text = post.text();
         if size == 1 {
-            let spans = post.token_spans().iter();
-            return spans.for_each(|span| self.whole(&text[span.clone()], span.clone()));
+            return post.tokens().for_each(|token| self.whole(token));
         }
+        let text = post.text();
         let one_space_apart = |pair: &[Range<usize>]| {
             pair[0].end + 1 == pair[1].start && text.as_bytes()[pair[0].end] == b' '
         };
         for window in post.token_spans().windows((size - 1) * (gap + 1) + 1) {
-            let span = window[0].start..window[window.len() - 1].end;
             if gap == 0 && window.windows(2).all(one_space_apart) {
-                self.whole(&text[span.clone()], span);
+                self.whole(&text[window[0].start..window[window.len() - 1].end]);
             } else {
-                self.joined(window.iter().step_by(gap + 1).map(|token| &text[token.clone()]), span);
+                self.joined(window.iter().step_by(gap + 1).map(|token| &text[token.clone()]));
             }
         }
     }
@@ -140,13 +127,8 @@ impl<'a> Sink<'a> {
         entry: impl Fn(&str) -> Option<&'l str>,
         size: usize,
     ) {
-        let tokens = post.tokens().zip(post.token_spans());
-        let listed: Vec<_> =
-            tokens.filter_map(|(token, span)| Some((entry(token)?, span.clone()))).collect();
-        for window in listed.windows(size) {
-            let span = window[0].1.start..window[size - 1].1.end;
-            self.joined(window.iter().map(|(word, _)| *word), span);
-        }
+        let listed: Vec<_> = post.tokens().filter_map(entry).collect();
+        listed.windows(size).for_each(|window| self.joined(window.iter().copied()));
     }
 }
 
@@ -154,7 +136,6 @@ impl<'a> Sink<'a> {
 struct Offence<'a> {
     position: usize,
     token: &'a str,
-    span: Range<usize>,
     role: Role<'a>,
     /// `s` for a plural, which tells `pendejos` at others from `pendejo` at oneself.
     number: &'static str,
@@ -163,9 +144,8 @@ struct Offence<'a> {
 fn offences(post: &Document) -> impl Iterator<Item = Offence<'_>> {
     post.roles().offensive().iter().map(|&position| {
         let role = post.roles().get(position);
-        let span = post.token_spans()[position].clone();
-        let token = &post.text()[span.clone()];
+        let token = &post.text()[post.token_spans()[position].clone()];
         let number = if token.ends_with(['s', 'S']) { "s" } else { "" };
-        Offence { position, token, span, role, number }
+        Offence { position, token, role, number }
     })
 }

@@ -1,7 +1,5 @@
 //! Runs over a post's punctuation marks, read before any was dropped.
 
-use bronca_text::Place;
-
 use super::{Family, Reads};
 
 pub(super) static FAMILY: Family = Family {
@@ -9,6 +7,6 @@ pub(super) static FAMILY: Family = Family {
     sizes: 1..=16,
     sizes_share_terms: false,
     reads: Reads::Post(|post, size, sink| {
-        sink.character_runs(post.punctuation(), "", size, Place::Punctuation);
+        sink.character_runs(post.punctuation(), "", size);
     }),
 };

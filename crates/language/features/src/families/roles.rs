@@ -8,18 +8,17 @@ pub(super) static FAMILY: Family =
     Family { name: "roles", sizes: 1..=9, sizes_share_terms: false, reads: Reads::Roles(read) };
 
 fn read(post: &Document, size: usize, sink: &mut Sink) {
-    let (spans, roles) = (post.token_spans(), post.roles());
+    let roles = post.roles();
     if size == 1 {
-        for (role, span) in roles.iter().zip(spans) {
-            sink.whole(role.kind, span.clone());
+        for role in roles.iter() {
+            sink.whole(role.kind);
             if !role.detail.is_empty() {
-                sink.whole(role.detail, span.clone());
+                sink.whole(role.detail);
             }
         }
     } else if !roles.is_empty() {
-        let span = |place: usize| &spans[place.clamp(1, roles.len()) - 1];
         for (first, last) in (0..).zip(size - 1..roles.len() + 2) {
-            sink.whole(roles.run(first, last), span(first).start..span(last).end);
+            sink.whole(roles.run(first, last));
         }
     }
 }

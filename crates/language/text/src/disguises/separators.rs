@@ -18,7 +18,9 @@ struct Chain<'t> {
 
 pub(super) fn edits(text: &str, dictionary: Dictionary) -> Vec<Edit> {
     let (mut chain, mut edits) = (Chain { text, pieces: Vec::new() }, Vec::new());
-    for piece in stretches(text, is_letter_or_digit) {
+    let Some(start) = before_first_chain(text) else { return edits };
+    for piece in stretches(&text[start..], is_letter_or_digit) {
+        let piece = start + piece.start..start + piece.end;
         if !chain.takes(&piece) {
             let earlier = edits.len();
             chain.join(dictionary, &mut edits);
@@ -31,6 +33,25 @@ pub(super) fn edits(text: &str, dictionary: Dictionary) -> Vec<Edit> {
     }
     chain.join(dictionary, &mut edits);
     edits
+}
+
+/// A place between two pieces, up to which nothing can be joined. Most posts have nothing at all.
+fn before_first_chain(text: &str) -> Option<usize> {
+    // A bit for each of the latest characters, which is set for a letter or a digit.
+    let (mut letters, mut previous) = (0_u8, ' ');
+    let (at, _) = text.char_indices().find(|&(_, character)| {
+        letters = letters << 1 | u8::from(is_letter_or_digit(character));
+        let is_parted = parts_syllables(previous) & (letters & 0b111 == 0b101);
+        previous = character;
+        is_parted | (letters & 0b11_1111 == 0b01_0101)
+    })?;
+    let mut earlier = text[..at].char_indices().rev().skip("p u ".len());
+    Some(earlier.find(|&(_, character)| !is_letter_or_digit(character)).map_or(0, |(at, _)| at))
+}
+
+#[inline]
+fn parts_syllables(separator: char) -> bool {
+    matches!(separator, '.' | '-' | '_')
 }
 
 /// The separator between two pieces of one word, and whether both are single characters.
@@ -46,7 +67,7 @@ fn link(text: &str, left: &Range<usize>, right: &Range<usize>) -> Option<(char, 
     };
     let separator = only(left.end..right.start)?;
     let is_spelled = only(left.clone()).is_some() && only(right.clone()).is_some();
-    (is_spelled || matches!(separator, '.' | '-' | '_')).then_some((separator, is_spelled))
+    (is_spelled || parts_syllables(separator)).then_some((separator, is_spelled))
 }
 
 impl Chain<'_> {

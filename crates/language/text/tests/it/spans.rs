@@ -1,4 +1,4 @@
-use bronca_text::{Place, tokenize};
+use bronca_text::tokenize;
 use proptest::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,14 +19,6 @@ fn spans_lead_back_through_every_step() {
         sources("tokenizer = 'microtc'\ndrop_punctuation = true", "¡no,ya! él"),
         ["no,ya", "él"]
     );
-}
-
-#[test]
-fn dropped_punctuation_keeps_its_place() {
-    let text = "ya ¿qué? sí";
-    let (document, alignment) = normalizer("drop_punctuation = true").align(text);
-    let all = Place::Punctuation(0..document.punctuation().len());
-    assert_eq!(&text[alignment.span(&all)], "¿qué?");
 }
 
 proptest! {
