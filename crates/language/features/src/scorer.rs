@@ -1,3 +1,4 @@
+use std::mem::replace;
 use std::sync::{Arc, Mutex};
 
 use bronca_task::Margins;
@@ -11,6 +12,8 @@ use crate::{Featurizer, Lexicon, Settings};
 
 /// Posts that a thread takes at a time.
 const CHUNK: usize = 128;
+/// A post of more bytes is scored alone, so that a thread holds only one large document.
+const LONG_POST: usize = 4096;
 /// The lanes of a column: a head and the mass, or seven heads and the mass in half a cache line.
 const NARROW: usize = 2;
 const WIDE: usize = 8;
@@ -29,7 +32,7 @@ pub struct LinearScorer {
 }
 
 struct Workspace {
-    post: Document,
+    posts: Vec<Document>,
     families: Vec<(Counter, Summer)>,
 }
 
@@ -73,8 +76,11 @@ impl LinearScorer {
             let idle = || self.idle.lock().expect("no code can panic under this lock");
             let spare = idle().pop();
             let mut workspace = spare.unwrap_or_else(|| self.workspace());
-            for (margins, text) in margins.chunks_exact_mut(heads).zip(texts) {
-                score(self, text, &mut workspace, margins);
+            let mut rest = margins;
+            for texts in texts.chunk_by(|a, b| a.len().max(b.len()) <= LONG_POST) {
+                let margins =
+                    rest.split_off_mut(..texts.len() * heads).expect("a row for each text");
+                score(self, texts, &mut workspace, margins);
             }
             idle().push(workspace);
         });
@@ -86,34 +92,45 @@ impl LinearScorer {
             (Counter::default(), Summer::new(self.settings.weighting, family.terms.len()))
         };
         let families = self.vocabularies.iter().map(memory).collect();
-        Workspace { post: Document::default(), families }
+        Workspace { posts: Vec::new(), families }
     }
 
-    /// Adds `w . x` to each head's margin. The terms are found once, for all heads.
+    /// Adds `w . x` to each post's margins. The terms are found once, for all heads. Each step takes
+    /// all the posts in turn, which keeps its tables in the processor's cache.
     fn score<const LANES: usize>(
         &self,
-        text: &str,
+        texts: &[&str],
         workspace: &mut Workspace,
         margins: &mut [f32],
     ) {
-        let Workspace { post, families } = workspace;
-        self.normalizer.normalize_into(text, post);
-        for (family, (counter, _)) in self.vocabularies.iter().zip(families.iter_mut()) {
-            counter.read(&family.selection, post, &self.lexicon, &family.terms);
+        let Workspace { posts, families } = workspace;
+        posts.resize_with(posts.len().max(texts.len()), Document::default);
+        for (text, post) in texts.iter().zip(posts.iter_mut()) {
+            self.normalizer.normalize_into(text, post);
         }
-        for (bank, margins) in self.banks.iter().zip(margins.chunks_mut(LANES - 1)) {
-            let (columns, _) = bank.as_chunks::<LANES>();
-            let mut sums = [0.0; LANES];
-            for (at, (counter, summer)) in families.iter_mut().enumerate() {
-                let columns = &columns[self.vocabularies[at].columns()];
-                let own = summer.products_and_mass(counter.found(), columns);
-                sums = std::array::from_fn(|lane| sums[lane] + own[lane]);
-                if self.settings.scale_by_family || at + 1 == self.vocabularies.len() {
-                    let scale = self.settings.weighting.scale(sums[LANES - 1]);
-                    margins.iter_mut().zip(sums).for_each(|(margin, sum)| *margin += sum * scale);
-                    sums = [0.0; LANES];
+        let mut sums = vec![[0.0; LANES]; texts.len() * self.banks.len()];
+        for (at, (family, (counter, summer))) in self.vocabularies.iter().zip(families).enumerate()
+        {
+            let ends_group = self.settings.scale_by_family || at + 1 == self.vocabularies.len();
+            let rows = margins.chunks_mut(self.biases.len()).zip(sums.chunks_mut(self.banks.len()));
+            for (post, (margins, sums)) in posts.iter().zip(rows) {
+                counter.read(&family.selection, post, &self.lexicon, &family.terms);
+                let banks = self.banks.iter().zip(margins.chunks_mut(LANES - 1)).zip(sums);
+                for ((bank, margins), sums) in banks {
+                    let columns = &bank.as_chunks::<LANES>().0[family.columns()];
+                    let own = summer.products_and_mass(counter.found(), columns);
+                    *sums = std::array::from_fn(|lane| sums[lane] + own[lane]);
+                    if ends_group {
+                        self.add_scaled(replace(sums, [0.0; LANES]), margins);
+                    }
                 }
             }
         }
+    }
+
+    #[inline]
+    fn add_scaled<const LANES: usize>(&self, sums: [f32; LANES], margins: &mut [f32]) {
+        let scale = self.settings.weighting.scale(sums[LANES - 1]);
+        margins.iter_mut().zip(sums).for_each(|(margin, sum)| *margin += sum * scale);
     }
 }

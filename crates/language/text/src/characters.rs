@@ -64,6 +64,7 @@ pub(crate) fn is_letter_or_digit(character: char) -> bool {
 #[inline]
 pub(crate) fn is_plainly_lower(character: char) -> bool {
     matches!(character, '¡' | '¿' | 'ß'..='ÿ' | '…' | '\u{2600}'..='\u{27bf}' | '\u{fe0f}')
+        || is_accent(character)
         || character >= '\u{1f000}'
 }
 
@@ -110,12 +111,12 @@ fn fold_spanish(word: &str) -> Option<String> {
     for character in word.chars() {
         folded.push(match character {
             '\0'..='\x7f' => character.to_ascii_lowercase(),
-            'á' => 'a',
-            'é' => 'e',
-            'í' => 'i',
-            'ó' => 'o',
-            'ú' => 'u',
-            'ñ' => 'n',
+            'á' | 'Á' => 'a',
+            'é' | 'É' => 'e',
+            'í' | 'Í' => 'i',
+            'ó' | 'Ó' => 'o',
+            'ú' | 'Ú' => 'u',
+            'ñ' | 'Ñ' => 'n',
             _ => return None,
         });
     }

@@ -1,4 +1,4 @@
-use bronca_analyser::Analyser;
+use bronca_analyser::{Analyser, Summaries, Word};
 use bronca_table::Stored;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -60,6 +60,18 @@ fn given_words_are_kept_and_get_a_lemma() {
         let words = ANALYSER.analyse_words(&borrowed(&tokens));
         assert!(words.iter().map(|word| &*word.form).eq(borrowed(&tokens)));
         assert!(words.iter().all(|word| word.lemma.is_empty() == word.form.is_empty()));
+    });
+}
+
+#[test]
+fn summaries_are_those_of_the_words_that_analysis_gives() {
+    let summary = |words: &[Word]| (words.len(), words[0].upos as u8, words[0].lemma.len());
+    let known = Summaries::default();
+    check(1000, tokens(), |tokens| {
+        let tokens = borrowed(&tokens);
+        let words = ANALYSER.analyse(&tokens);
+        let expected = words.chunk_by(|a, b| a.token == b.token).map(summary);
+        assert!(ANALYSER.summarise(&tokens, &known, |_, words| summary(words)).eq(expected));
     });
 }
 

@@ -18,13 +18,16 @@ const MOST_READINGS: usize = STARRED.len().pow(2);
 const AFTER_NUMBERS: &str = "er era eras ero eros ra ras ro ros da das do dos ta tas to tos ma mas \
     mo mos va vas vo vos na nas no nos ava avo am pm a s h hr hrs min seg km kg cm mm ml mil mp";
 
+const SYMBOLS: [u8; 5] = *b"@$!|*";
+
+#[inline]
 pub(super) fn is_symbol(character: char) -> bool {
-    matches!(character, '@' | '$' | '!' | '|' | '*')
+    SYMBOLS.map(char::from).contains(&character)
 }
 
 #[inline]
 pub(super) fn may_stand_in(byte: u8) -> bool {
-    byte.is_ascii_digit() | is_symbol(byte.into())
+    SYMBOLS.iter().fold(byte.wrapping_sub(b'0') < 10, |may, &symbol| may | (byte == symbol))
 }
 
 /// The letters that a character may stand for, the likeliest first.

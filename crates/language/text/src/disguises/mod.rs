@@ -111,9 +111,14 @@ fn stretches(text: &str, belongs: impl Fn(char) -> bool) -> impl Iterator<Item =
 /// The stretches between spaces that hold a stand-in for a letter, or a repeat. Most hold neither.
 fn suspect_chunks(text: &str) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut end) = (text.as_bytes(), 0);
-    let is_suspect = |at: usize| leet::may_stand_in(bytes[at]) | stretching::may_repeat(bytes, at);
+    // Tested apart from the search, and with no branch, the bytes go many at a time.
+    let padded = [&[0; 2], bytes].concat();
+    let is_suspect = |((&before_last, &last), &byte)| {
+        leet::may_stand_in(byte) | stretching::may_repeat([before_last, last, byte])
+    };
+    let suspects = Vec::from_iter(padded.iter().zip(&padded[1..]).zip(bytes).map(is_suspect));
     let chunks = std::iter::from_fn(move || {
-        let at = (end..bytes.len()).find(|&at| is_suspect(at))?;
+        let at = end + suspects[end..].iter().position(|&is_suspect| is_suspect)?;
         let start =
             bytes[..at].iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1);
         end =

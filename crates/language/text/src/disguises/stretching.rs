@@ -8,11 +8,10 @@ const SHORTEST_UNDOUBLED: usize = 4;
 /// A letter, and how many times in a row it was typed.
 type Run = (char, usize);
 
-/// Whether this byte may end a letter's repeat: an ASCII one, or one of two bytes such as `á`.
+/// Whether the last byte may end a letter's repeat: an ASCII one, or one of two bytes such as `á`.
 #[inline]
-pub(super) fn may_repeat(bytes: &[u8], at: usize) -> bool {
-    let (byte, back) = (bytes[at], if bytes[at].is_ascii() { 1 } else { 2 });
-    let earlier = bytes.get(at.wrapping_sub(back)).copied().unwrap_or(0);
+pub(super) fn may_repeat([before_last, last, byte]: [u8; 3]) -> bool {
+    let earlier = if byte.is_ascii() { last } else { before_last };
     // The case bit aside; and of ASCII, only what may be a letter.
     (byte | 0x20 == earlier | 0x20) & (byte >= b'A')
 }
