@@ -54,13 +54,17 @@ pub(crate) fn is_letter(character: char) -> bool {
 
 #[inline]
 pub(crate) fn is_letter_or_digit(character: char) -> bool {
-    character.is_ascii_digit() || is_letter(character)
+    // Letters and spaces alternate too irregularly for a branch between them.
+    let code = u32::from(character);
+    let is_ascii_one = ((code | 0x20).wrapping_sub(0x61) < 26) | (code.wrapping_sub(0x30) < 10);
+    if character.is_ascii() { is_ascii_one } else { is_letter(character) }
 }
 
 /// Whether a character is surely its own lower case, told without the tables.
 #[inline]
 pub(crate) fn is_plainly_lower(character: char) -> bool {
     matches!(character, '¡' | '¿' | 'ß'..='ÿ' | '…' | '\u{2600}'..='\u{27bf}' | '\u{fe0f}')
+        || is_accent(character)
         || character >= '\u{1f000}'
 }
 
@@ -107,12 +111,12 @@ fn fold_spanish(word: &str) -> Option<String> {
     for character in word.chars() {
         folded.push(match character {
             '\0'..='\x7f' => character.to_ascii_lowercase(),
-            'á' => 'a',
-            'é' => 'e',
-            'í' => 'i',
-            'ó' => 'o',
-            'ú' => 'u',
-            'ñ' => 'n',
+            'á' | 'Á' => 'a',
+            'é' | 'É' => 'e',
+            'í' | 'Í' => 'i',
+            'ó' | 'Ó' => 'o',
+            'ú' | 'Ú' => 'u',
+            'ñ' | 'Ñ' => 'n',
             _ => return None,
         });
     }
