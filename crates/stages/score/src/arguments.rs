@@ -32,8 +32,7 @@ impl ModelAndInput {
             ([], false) => bail!("there is nothing to score: name a file of posts, or pass --text"),
             ([input, ..], true) => bail!("score either {} or --text, not both", input.display()),
             ([one, another, ..], false) => bail!(
-                "{} is not a model folder, and score reads one input at a time: \
-                 run it once for that, and once for {}",
+                "score reads one input at a time: run it once for {}, and once for {}",
                 one.display(),
                 another.display()
             ),
