@@ -12,7 +12,7 @@ fn checkout() -> Scratch {
     let scratch = Scratch::new();
     let (root, copy) = (root().display().to_string(), scratch.path("tree").display().to_string());
     scratch.run(&format!(
-        "mkdir tree bin && cd '{root}' && cp -r Cargo.lock crates data kernels recipes sample '{copy}'"
+        "mkdir tree bin && cd '{root}' && cp -r Cargo.lock crates data kernels models recipes sample '{copy}'"
     ));
     for list in fs::read_dir(&*BINARIES).unwrap().map(|entry| entry.unwrap().path()) {
         if list.extension().is_some_and(|extension| extension == "d")
