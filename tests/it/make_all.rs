@@ -11,16 +11,17 @@ const RNN: [&str; 5] = ["normalize rnn", "embed rnn", "balance rnn", "train-rnn 
 fn checkout() -> Scratch {
     let scratch = Scratch::new();
     let (root, copy) = (root().display().to_string(), scratch.path("tree").display().to_string());
-    scratch.run(&format!(
-        "mkdir tree bin && cd '{root}' && cp -r Cargo.lock crates data kernels models recipes sample '{copy}'"
-    ));
+    let copied = ["Cargo.lock", "crates", "data", "kernels", "recipes", "sample"];
+    scratch.run(&format!("mkdir tree bin && cd '{root}' && cp -r {} '{copy}'", copied.join(" ")));
     for list in fs::read_dir(&*BINARIES).unwrap().map(|entry| entry.unwrap().path()) {
         if list.extension().is_some_and(|extension| extension == "d")
             && list.with_extension("").is_file()
         {
             let name = list.file_stem().unwrap().to_str().unwrap();
             let [from, to] = [&root, &copy].map(|tree| tree.replace(' ', "\\ "));
-            let sources = fs::read_to_string(&list).unwrap().replace(&from, &to);
+            let sources = copied.iter().fold(fs::read_to_string(&list).unwrap(), |list, entry| {
+                list.replace(&format!("{from}/{entry}"), &format!("{to}/{entry}"))
+            });
             scratch.write(&format!("bin/{name}.d"), sources);
             std::os::unix::fs::symlink(list.with_extension(""), scratch.path("bin").join(name))
                 .unwrap();
