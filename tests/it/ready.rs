@@ -31,6 +31,17 @@ fn ready_is_the_default_and_gives_five_labels_that_agree() {
 }
 
 #[test]
+fn ready_finds_a_short_attack_behind_a_calm_sentence_despite_its_strict_threshold() {
+    let scratch = Scratch::new();
+    let calm = "Ayer fuimos al mercado con mi tía y compramos fruta para toda la semana.";
+    let attack = "Eres un pendejo.";
+    let [calm, alone, hidden] = [calm, attack, &format!("{calm} {attack}")]
+        .map(|post| scratch.scores("ready", &format!("--text '{post}'")).remove(0));
+    assert_eq!([&calm["aggressive"], &hidden["aggressive"]], [false, true]);
+    assert!(hidden["probability"].as_f64() >= alone["probability"].as_f64().map(|it| it - 1e-6));
+}
+
+#[test]
 fn ready_scores_as_its_folder_however_it_is_named() {
     let scratch = Scratch::new();
     let folder = format!("'{}'", root().join("models/ready").display());

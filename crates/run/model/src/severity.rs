@@ -13,6 +13,10 @@ use crate::passages::Passage;
 /// A class describes a post as a whole, so a passage has to be the surer to overrule it.
 const CLASS_HANDICAP: f64 = 1.0;
 
+/// A threshold set high, for precision, must not put a short post's passages out of reach: the
+/// search for them was tuned on thresholds near this one.
+const STRICTEST_THRESHOLD: f64 = 0.4;
+
 pub const SMALL_TALK: [&str; 3] = [
     "Buenos días, que tengan una bonita semana",
     "Mañana abre la biblioteca a las nueve",
@@ -32,7 +36,8 @@ impl Scale {
             let probability = probability.clamp(1e-9, 1.0 - 1e-9);
             (probability / (1.0 - probability)).ln()
         };
-        let intercept = log_odds(curve.probability(0.0)) - log_odds(curve.threshold());
+        let threshold = curve.threshold().min(STRICTEST_THRESHOLD);
+        let intercept = log_odds(curve.probability(0.0)) - log_odds(threshold);
         Self { slope: curve.slope(), intercept }
     }
 }
