@@ -30,7 +30,7 @@ impl ResultsFolder {
         let report = Report::new(evaluation)?;
         let seal =
             |path, kind, table| Sealed::table(path, kind, origin, &table, Packing::Compressed);
-        let results = seal(results, "results", report.results()?)?;
+        let results = seal(results, "results", report.results())?;
         let predictions = seal(predictions, "predictions", report.predictions())?;
 
         // The tables replace earlier ones only once nothing else can fail for want of room.
@@ -38,6 +38,6 @@ impl ResultsFolder {
         results.commit()?;
         predictions.commit()?;
         observer.note(&format!("wrote {}", page.display()));
-        report.terminal()
+        Ok(report.terminal())
     }
 }

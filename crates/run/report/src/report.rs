@@ -19,12 +19,8 @@ pub enum ReportError {
     Lengths { system: String, found: usize, rows: usize },
     #[error("`{system}` gave a probability of {value}: score the rows again")]
     Probability { system: String, value: f64 },
-    #[error("the result table could not be built: {0}")]
-    Frame(#[from] polars_core::error::PolarsError),
-    #[error("a plot could not be drawn: {0}")]
-    Plot(#[from] plotters::drawing::DrawingAreaErrorKind<std::io::Error>),
-    #[error("the page could not be filled in: {0}")]
-    Template(#[from] minijinja::Error),
+    #[error(transparent)]
+    Publish(#[from] bronca_publish::PublishError),
     #[error("the settings could not be written as a recipe: {0}")]
     Recipe(#[from] toml::ser::Error),
     #[error(transparent)]
@@ -51,8 +47,8 @@ impl<'a> Report<'a> {
     }
 
     /// A row for each system, the best F1 first.
-    pub fn results(&self) -> Result<Table, ReportError> {
-        Ok(results::table(self)?)
+    pub fn results(&self) -> Table {
+        results::table(self)
     }
 
     /// A row for each system and tested row.
@@ -61,8 +57,8 @@ impl<'a> Report<'a> {
     }
 
     /// The results as plain text, with their caveats.
-    pub fn terminal(&self) -> Result<String, ReportError> {
-        Ok(terminal::render(self)?)
+    pub fn terminal(&self) -> String {
+        terminal::render(self)
     }
 
     /// One page that holds its styles and plots, runs no script and fetches nothing.

@@ -1,23 +1,22 @@
 //! The two stored tables: results, with a row a system, and predictions.
 
 use bronca_metrics::Metric;
-use bronca_table::Table;
+use bronca_table::{Cell, Table};
 use bronca_task::{Labels, Scores};
-use polars_core::prelude::{Column, DataFrame, DataType, PolarsResult};
 
 use crate::standing::{Estimate, Standing};
 use crate::{Evaluation, Report, fairness, wording};
 
-/// The one frame that both the stored table and the terminal's are read from.
-pub fn frame(report: &Report) -> PolarsResult<DataFrame> {
+pub fn table(report: &Report) -> Table {
     let standings = &report.standings;
     let numbers = |name: &str, value: &dyn Fn(&Standing) -> Option<f64>| {
-        Column::new(name.into(), standings.iter().map(value).collect::<Vec<_>>())
+        (name.to_owned(), Cell::to_array(standings.iter().map(value)))
     };
     let texts = |name: &str, value: for<'a> fn(&'a Standing) -> Option<&'a str>| {
-        Column::new(name.into(), standings.iter().map(value).collect::<Vec<_>>())
+        (name.to_owned(), Cell::to_array(standings.iter().map(|it| value(it).map(str::to_owned))))
     };
-    let count = |name: &str, count: i64| Column::new(name.into(), vec![count; standings.len()]);
+    let count =
+        |name: &str, count: i64| (name.to_owned(), Cell::to_array(standings.iter().map(|_| count)));
     let estimated = |name: &str, estimate: &dyn Fn(&Standing) -> Option<Estimate>| {
         [
             numbers(name, &|s| estimate(s)?.value),
@@ -56,21 +55,9 @@ pub fn frame(report: &Report) -> PolarsResult<DataFrame> {
     }
     let caveats = wording::caveats(report);
     let caveat = (!caveats.is_empty()).then(|| caveats.join(" "));
-    columns.push(Column::new("caveat".into(), vec![caveat; standings.len()]));
-    DataFrame::new(standings.len(), columns)
-}
-
-pub fn table(report: &Report) -> PolarsResult<Table> {
-    let mut table = Table::new().with_header(&report.evaluation.run);
-    for column in frame(report)?.columns() {
-        let name = column.name().as_str();
-        table = match column.dtype() {
-            DataType::Float64 => table.with_column(name, column.f64()?.iter()),
-            DataType::Int64 => table.with_column(name, column.i64()?.iter()),
-            _ => table.with_column(name, column.str()?.iter().map(|text| text.map(str::to_owned))),
-        };
-    }
-    Ok(table)
+    columns.push(("caveat".into(), Cell::to_array(standings.iter().map(|_| caveat.clone()))));
+    let table = Table::new().with_header(&report.evaluation.run);
+    columns.into_iter().fold(table, |table, (name, array)| table.with_array(&name, array))
 }
 
 pub fn predictions(Evaluation { rows, labels, systems, .. }: &Evaluation) -> Table {

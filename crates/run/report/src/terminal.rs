@@ -1,19 +1,15 @@
-use bronca_metrics::{Interval, Metric};
+use bronca_metrics::Metric;
 use comfy_table::{CellAlignment, Table, presets};
-use polars_core::prelude::{DataFrame, PolarsResult};
 
-use crate::{Report, fairness, results, wording};
+use crate::standing::Standing;
+use crate::{Report, fairness, wording};
 
 /// Each cell with its column's heading.
 type Cells = Vec<(String, String)>;
 
-/// Drawn with comfy-table, as polars draws its own. Those can only be configured through the
-/// environment, and by default hide most of these columns.
-pub fn render(report: &Report) -> PolarsResult<String> {
-    let frame = results::frame(report)?;
+pub fn render(report: &Report) -> String {
     let table = |head: Option<usize>| {
-        let rows = (0..frame.height()).map(|row| cells(report, &frame, row, head));
-        PolarsResult::Ok(drawn(rows.collect::<PolarsResult<_>>()?))
+        drawn(report.standings.iter().map(|standing| cells(report, standing, head)).collect())
     };
     let headline = wording::heading(report.task, None, Metric::F1);
     let mut notes = vec![format!("p is from a paired test of {headline} against the first row.")];
@@ -21,9 +17,9 @@ pub fn render(report: &Report) -> PolarsResult<String> {
     notes.extend(wording::caveats(report));
 
     let scope = format!("{}\n{}", wording::source(report), wording::scope(report));
-    let mut paragraphs = vec![scope, table(None)?, notes.join("\n")];
+    let mut paragraphs = vec![scope, table(None), notes.join("\n")];
     for head in report.parts() {
-        paragraphs.push(format!("{}\n{}", wording::head_scope(report, head), table(Some(head))?));
+        paragraphs.push(format!("{}\n{}", wording::head_scope(report, head), table(Some(head))));
     }
     if let Some(table) = rate_table(report, "fairness", fairness::lines(report)) {
         paragraphs.extend([table, wording::FAIRNESS_CAVEAT.into()]);
@@ -32,7 +28,7 @@ pub fn render(report: &Report) -> PolarsResult<String> {
     {
         paragraphs.extend([table, wording::BEHAVIOURS_CAVEAT.into()]);
     }
-    Ok(paragraphs.join("\n\n"))
+    paragraphs.join("\n\n")
 }
 
 /// There must be a row.
@@ -57,28 +53,21 @@ fn rate_table(report: &Report, title: &str, lines: Vec<fairness::RateLine>) -> O
 }
 
 /// One system's figures for a head, or with `None` for the whole task.
-fn cells(
-    report: &Report,
-    frame: &DataFrame,
-    row: usize,
-    head: Option<usize>,
-) -> PolarsResult<Cells> {
-    let number = |name: &str| PolarsResult::Ok(frame.column(name)?.f64()?.get(row));
-    let column = |metric| wording::column(report.task, head, metric);
-    let name = frame.column("system")?.str()?.get(row).unwrap_or_default();
-    let mut cells = vec![("system".into(), name.to_owned())];
+fn cells(report: &Report, standing: &Standing, head: Option<usize>) -> Cells {
+    let mut cells = vec![("system".into(), standing.system.name.clone())];
     for &metric in wording::shown_metrics(report.task) {
         let heading = wording::heading(report.task, head, metric);
-        cells.push((heading, wording::score(number(&column(metric))?)));
+        cells.push((heading, wording::score(standing.estimate(head, metric).value)));
     }
-    let bound = |end| number(&format!("{}_{end}", column(Metric::F1)));
-    let interval = bound("low")?.zip(bound("high")?).map(|(low, high)| Interval { low, high });
+    let interval = standing.estimate(head, Metric::F1).interval;
     cells.insert(2, ("95% interval".into(), wording::interval(interval)));
     if head.is_none() {
-        cells.push(("p".into(), wording::p_value(number("p_value")?)));
+        let p_value = standing.against_best.map(|comparison| comparison.p_value);
+        cells.push(("p".into(), wording::p_value(p_value)));
     }
     if report.has_published() {
-        cells.push(("published F1".into(), wording::published_score(number("published_f1")?)));
+        let published = standing.published.map(|published| published.f1);
+        cells.push(("published F1".into(), wording::published_score(published)));
     }
-    Ok(cells)
+    cells
 }

@@ -1,6 +1,8 @@
 //! Names, numbers and caveats that the terminal and the page must give alike.
 
 use bronca_metrics::{Interval, Metric};
+use bronca_publish::wording::MISSING;
+pub use bronca_publish::wording::{percentage, score};
 use bronca_task::Task;
 
 use crate::{Report, System};
@@ -15,7 +17,6 @@ pub const BEHAVIOURS_CAVEAT: &str = "Each kind of behaviour is a few model-writt
 pub const FAIRNESS_CAVEAT: &str = "The sentences about groups are model-written templates. Many \
     false alarms on them show a bias; few do not show fairness, least of all for the recipes \
     \"fast\" and \"encoder\" and those built on them, which train on sibling templates.";
-const MISSING: &str = "–";
 
 /// What a reader must know before trusting any score in this report.
 pub fn caveats(report: &Report) -> Vec<String> {
@@ -96,14 +97,6 @@ fn name(metric: Metric) -> &'static str {
         Metric::Accuracy => "accuracy",
         Metric::Auc => "AUC",
     }
-}
-
-pub fn score(value: Option<f64>) -> String {
-    value.map_or(MISSING.into(), |value| format!("{value:.3}"))
-}
-
-pub fn percentage(share: Option<f64>) -> String {
-    share.map_or(MISSING.into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
 /// With the four decimals that the papers print.

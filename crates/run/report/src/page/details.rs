@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use bronca_member::WeighedTerm;
 use bronca_metrics::{Confusion, HeadResults};
+use bronca_publish::{mask, mask_addresses};
 use bronca_task::{Labels, Scores};
 use minijinja::{Value, context};
 
-use super::masking::{mask, mask_addresses};
 use crate::{Row, SearchRecord, wording};
 
 /// How many terms of each sign the page shows.

@@ -1,13 +1,11 @@
-//! Gathers what the templates show. They escape every value but the plots, which hold no text of
-//! the user's: legends are written by the templates.
+//! Gathers what the templates show. They escape every value but the plots, which escape their own.
 
-mod chart;
 mod details;
-mod masking;
 mod plots;
 
 use bronca_metrics::Metric;
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use bronca_publish::{Chart, Colour};
+use minijinja::{Value, context};
 
 use crate::standing::{Estimate, PERMUTATIONS, RESAMPLES, Standing};
 use crate::{Report, ReportError, fairness, wording};
@@ -21,13 +19,6 @@ const TEMPLATES: [(&str, &str); 5] = [
 ];
 
 pub fn render(report: &Report) -> Result<String, ReportError> {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_trim_blocks(true);
-    environment.set_lstrip_blocks(true);
-    for (name, source) in TEMPLATES {
-        environment.add_template(name, source)?;
-    }
     let scopes = [None].into_iter().chain(report.parts().map(Some));
     let systems = (0..report.standings.len()).map(|place| system(report, place));
     let page = context! {
@@ -49,7 +40,7 @@ pub fn render(report: &Report) -> Result<String, ReportError> {
         behaviours => fairness::behaviour_lines(report),
         behaviours_caveat => wording::BEHAVIOURS_CAVEAT,
     };
-    Ok(environment.get_template("report.html")?.render(page)?)
+    Ok(bronca_publish::render(&TEMPLATES, page)?)
 }
 
 /// All systems side by side on one head, or with `None` on the whole task.
@@ -60,8 +51,8 @@ fn table(report: &Report, head: Option<usize>) -> Result<Value, ReportError> {
     };
     let curves = |head| {
         Ok::<_, ReportError>(context! {
-            precision_recall => plots::precision_recall(report, head)?,
-            calibration => plots::calibration(report, head)?,
+            precision_recall => Value::from(plots::precision_recall(report, head).draw()?),
+            calibration => Value::from(plots::calibration(report, head).draw()?),
         })
     };
     let lone_head = (report.task.width() == 1).then_some(0);
@@ -75,7 +66,7 @@ fn table(report: &Report, head: Option<usize>) -> Result<Value, ReportError> {
 }
 
 fn system(report: &Report, place: usize) -> Result<Value, ReportError> {
-    let (standing, colour) = (&report.standings[place], chart::colour(place));
+    let (standing, colour) = (&report.standings[place], Colour::nth(place));
     let (system, task) = (standing.system, report.task);
     let head = |head: usize| {
         let (results, rows) = (&standing.results[head], &report.evaluation.rows);
@@ -85,7 +76,7 @@ fn system(report: &Report, place: usize) -> Result<Value, ReportError> {
             name => task.heads()[head],
             f1 => wording::score(standing.estimate(Some(head), Metric::F1).value),
             confusion => details::label_confusion(&task.heads()[head], results),
-            f1_by_threshold => by_threshold.transpose()?,
+            f1_by_threshold => drawn(by_threshold)?,
             features => details::strongest_terms(&system.evidence.terms, head),
             mistakes => [false, true].map(|label| details::confident_mistakes(rows, results, label)),
         })
@@ -102,16 +93,20 @@ fn system(report: &Report, place: usize) -> Result<Value, ReportError> {
     Ok(context! {
         name => system.name,
         recipe => system.recipe,
-        colour => format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2),
+        colour => colour.to_string(),
         against_best,
         published,
         confusion => task.is_classes().then(|| details::class_confusion(labels, &system.scores)),
         heads => report.tested_heads().map(head).collect::<Result<Vec<_>, _>>()?,
-        loss => plots::loss(&system.evidence.epochs, colour)?,
-        search => plots::search(trials, colour)?,
+        loss => drawn(plots::loss(&system.evidence.epochs, colour))?,
+        search => drawn(plots::search(trials, colour))?,
         failed_trials => trials.iter().filter(|trial| trial.is_none()).count(),
         winners => Vec::from_iter(system.searches.iter().map(details::winner)),
     })
+}
+
+fn drawn(chart: Option<Chart>) -> Result<Option<Value>, ReportError> {
+    chart.map(|chart| Ok(chart.draw()?.into())).transpose()
 }
 
 fn shown(Estimate { value, interval }: Estimate) -> Value {

@@ -1,10 +1,8 @@
 use bronca_member::EpochLosses;
 use bronca_metrics::{Bin, Confusion, Cut, HeadResults, cuts, reliability};
-use minijinja::Value;
-use plotters::style::RGBColor;
+use bronca_publish::{Axis, Chart, Colour, Mark, Point};
 
-use super::chart::{Axis, GREY, Mark, Point, colour, draw};
-use crate::{Report, ReportError};
+use crate::Report;
 
 const LARGE: (u32, u32) = (520, 340);
 const SMALL: (u32, u32) = (380, 230);
@@ -12,7 +10,7 @@ const SMALL: (u32, u32) = (380, 230);
 const CURVE_POINTS: usize = 400;
 const CALIBRATION_BINS: usize = 8;
 
-pub fn precision_recall(report: &Report, head: usize) -> Result<Value, ReportError> {
+pub fn precision_recall(report: &Report, head: usize) -> Chart {
     let [others, members] = report.counts[head].map(f64::from);
     let chance = members / (members + others);
     let point = |confusion: Confusion| (confusion.recall(), confusion.precision());
@@ -20,58 +18,77 @@ pub fn precision_recall(report: &Report, head: usize) -> Result<Value, ReportErr
     let mut dots = Vec::new();
     // The best system is drawn last, on top.
     for (place, standing) in report.standings.iter().enumerate().rev() {
-        let (results, colour) = (&standing.results[head], colour(place));
+        let (results, colour) = (&standing.results[head], Colour::nth(place));
         let curve = thinned_cuts(results).into_iter().map(|cut| point(cut.confusion));
         marks.push(Mark::Line(curve.collect(), colour));
         let own = Confusion::of(&results.labels, &results.decisions);
         dots.push(Mark::Dot { at: point(own), radius: 5.0, colour });
     }
     marks.extend(dots);
-    draw(LARGE, Axis::unit("recall"), Axis::unit("precision"), marks)
+    let (x, y) = (Axis::unit("recall"), Axis::unit("precision"));
+    Chart {
+        title: "Precision and recall".into(),
+        size: LARGE,
+        x,
+        y,
+        marks,
+        legend: systems(report),
+    }
 }
 
-pub fn calibration(report: &Report, head: usize) -> Result<Value, ReportError> {
+pub fn calibration(report: &Report, head: usize) -> Chart {
     let point = |bin: &Bin| (bin.mean_probability, bin.positive_share);
     let mut marks = vec![Mark::Guide([(0.0, 0.0), (1.0, 1.0)])];
     for (place, standing) in report.standings.iter().enumerate().rev() {
         let HeadResults { labels, probabilities, .. } = &standing.results[head];
         let bins = reliability(labels, probabilities, CALIBRATION_BINS);
-        let colour = colour(place);
+        let colour = Colour::nth(place);
         marks.push(Mark::Line(bins.iter().map(point).collect(), colour));
         marks.extend(bins.iter().map(|bin| {
             let share = bin.rows as f64 / labels.len() as f64;
             Mark::Dot { at: point(bin), radius: 1.5 + 8.0 * share.sqrt(), colour }
         }));
     }
-    draw(LARGE, Axis::unit("predicted probability"), Axis::unit("share labelled so"), marks)
+    let (x, y) = (Axis::unit("predicted probability"), Axis::unit("share labelled so"));
+    Chart { title: "Calibration".into(), size: LARGE, x, y, marks, legend: systems(report) }
 }
 
-pub fn f1_by_threshold(results: &HeadResults, colour: RGBColor) -> Result<Value, ReportError> {
+pub fn f1_by_threshold(results: &HeadResults, colour: Colour) -> Chart {
     let point = |cut: Cut| (cut.threshold, cut.confusion.f1());
     let line = Mark::Line(thinned_cuts(results).into_iter().map(point).collect(), colour);
-    draw(SMALL, Axis::unit("threshold on the probability"), Axis::unit("F1"), vec![line])
+    let (x, y) = (Axis::unit("threshold on the probability"), Axis::unit("F1"));
+    Chart {
+        title: "F1 by threshold".into(),
+        size: SMALL,
+        x,
+        y,
+        marks: vec![line],
+        legend: Vec::new(),
+    }
 }
 
 /// `None` where there is nothing to plot.
-pub fn loss(epochs: &[EpochLosses], colour: RGBColor) -> Result<Option<Value>, ReportError> {
+pub fn loss(epochs: &[EpochLosses], colour: Colour) -> Option<Chart> {
     let training = numbered(epochs.iter().map(|epoch| Some(epoch.training)));
     let validation = numbered(epochs.iter().map(|epoch| Some(epoch.validation)));
     if training.is_empty() {
-        return Ok(None);
+        return None;
     }
     let y = Axis::around("loss", training.iter().chain(&validation).map(|&(_, loss)| loss));
     let mut marks = Vec::new();
-    for (points, colour) in [(training, GREY), (validation, colour)] {
+    for (points, colour) in [(training, Colour::GREY), (validation, colour)] {
         marks.extend(points.iter().map(|&at| Mark::Dot { at, radius: 3.0, colour }));
         marks.push(Mark::Line(points, colour));
     }
-    draw(SMALL, Axis::count("epoch", epochs.len()), y, marks).map(Some)
+    let x = Axis::count("epoch", epochs.len());
+    let legend = vec![("training rows".into(), Colour::GREY), ("validation rows".into(), colour)];
+    Some(Chart { title: "Loss by epoch".into(), size: SMALL, x, y, marks, legend })
 }
 
 /// `None` where there is nothing to plot.
-pub fn search(trials: &[Option<f64>], colour: RGBColor) -> Result<Option<Value>, ReportError> {
+pub fn search(trials: &[Option<f64>], colour: Colour) -> Option<Chart> {
     let scores = numbered(trials.iter().copied());
-    let Some(&first) = scores.first() else { return Ok(None) };
+    let &first = scores.first()?;
     let mut steps = vec![first];
     let mut best = first.1;
     for &(trial, score) in &scores {
@@ -82,10 +99,17 @@ pub fn search(trials: &[Option<f64>], colour: RGBColor) -> Result<Option<Value>,
     }
     steps.push((trials.len() as f64, best));
 
-    let dot = |&at: &Point| Mark::Dot { at, radius: 2.0, colour: GREY };
+    let dot = |&at: &Point| Mark::Dot { at, radius: 2.0, colour: Colour::GREY };
     let marks = scores.iter().map(dot).chain([Mark::Line(steps, colour)]).collect();
     let y = Axis::around("cross-validated F1", scores.iter().map(|&(_, score)| score));
-    draw(SMALL, Axis::count("trial", trials.len()), y, marks).map(Some)
+    let x = Axis::count("trial", trials.len());
+    let legend = vec![("a trial".into(), Colour::GREY), ("the best so far".into(), colour)];
+    Some(Chart { title: "The search's progress".into(), size: SMALL, x, y, marks, legend })
+}
+
+fn systems(report: &Report) -> Vec<(String, Colour)> {
+    let names = report.standings.iter().map(|standing| standing.system.name.clone());
+    names.zip((0..).map(Colour::nth)).collect()
 }
 
 fn thinned_cuts(results: &HeadResults) -> Vec<Cut> {

@@ -9,7 +9,7 @@ use crate::example::{classes, evaluation, evaluation_of, system, text, three_lab
 use crate::page::html;
 
 fn assert_figures(evaluation: &Evaluation, expected: &[(&str, f64)]) {
-    let results = Report::new(evaluation).unwrap().results().unwrap();
+    let results = Report::new(evaluation).unwrap().results();
     for (name, expected) in expected {
         let found = results.column::<Option<f64>>(name).unwrap()[1].unwrap();
         assert!((found - expected).abs() < 1e-12, "{name} is {found}");
@@ -35,7 +35,7 @@ fn a_missing_label_leaves_its_row_out_of_that_head_only() {
     );
     assert_figures(&evaluation, &[("threat_accuracy", 0.75), ("accuracy", 0.65)]);
 
-    let results = Report::new(&evaluation).unwrap().results().unwrap();
+    let results = Report::new(&evaluation).unwrap().results();
     let number = |name: &str| results.column::<Option<f64>>(name).unwrap()[1].unwrap();
     for name in ["macro_f1", "f1_difference", "threat_f1", "hate_auc"] {
         let [low, value, high] = ["_low", "", "_high"].map(|end| number(&format!("{name}{end}")));
@@ -99,7 +99,7 @@ fn each_head_has_its_own_curves_terms_and_mistakes() {
         assert!(part.contains(weight) && part.contains(&text(first_miss)));
     }
     assert!((0..20).all(|row| !parts[2].contains(&text(row))));
-    let terminal = Report::new(&evaluation).unwrap().terminal().unwrap();
+    let terminal = Report::new(&evaluation).unwrap().terminal();
     assert!(terminal.contains("| macro F1 |") && terminal.contains("threat: 16 of 80"));
 }
 

@@ -91,8 +91,8 @@ fn one_system_on_one_class_is_reported_with_a_warning() {
         let mut evaluation = evaluation_of(Labels::from_bools(&vec![label; rows]));
         evaluation.systems = vec![system("alone", &evaluation.labels, 3)];
         let report = Report::new(&evaluation).unwrap();
-        assert_eq!(report.results().unwrap().column::<Option<f64>>("auc").unwrap(), [None]);
-        for text in [report.html().unwrap(), report.terminal().unwrap()] {
+        assert_eq!(report.results().column::<Option<f64>>("auc").unwrap(), [None]);
+        for text in [report.html().unwrap(), report.terminal()] {
             assert!(text.contains("one class only") && !text.contains("NaN"));
         }
     }
@@ -142,8 +142,8 @@ fn each_folds_winner_is_shown_and_a_cut_search_is_said_everywhere() {
         let report = Report::new(&evaluation).unwrap();
         let page = report.html().unwrap();
         assert!(page.contains("weighting</code></th><td>entropy</td><td>tf</td>"));
-        let stored = report.results().unwrap().column::<Option<String>>("caveat").unwrap();
-        for text in [page, report.terminal().unwrap(), stored[0].clone().unwrap_or_default()] {
+        let stored = report.results().column::<Option<String>>("caveat").unwrap();
+        for text in [page, report.terminal(), stored[0].clone().unwrap_or_default()] {
             assert_eq!(text.contains("time budget"), is_cut);
             assert_eq!(text.contains("unam-2019 short in 1 of 2 folds"), is_cut);
         }

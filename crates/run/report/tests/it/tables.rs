@@ -7,7 +7,7 @@ use crate::example::{evaluation, system, three_labels};
 #[test]
 fn results_have_a_row_a_system_with_the_best_first() {
     let evaluation = evaluation();
-    let results = Report::new(&evaluation).unwrap().results().unwrap();
+    let results = Report::new(&evaluation).unwrap().results();
     let numbers = |name: &str| results.column::<Option<f64>>(name).unwrap();
     assert_eq!(results.column::<String>("system").unwrap(), ["strong", "unam-2019"]);
 
@@ -44,7 +44,7 @@ fn the_terminal_shows_every_system_and_where_published_figures_come_from() {
     let more: Vec<_> =
         (5..30).map(|n| system(&format!("try-{n}"), &evaluation.labels, n)).collect();
     evaluation.systems.extend(more);
-    let text = Report::new(&evaluation).unwrap().terminal().unwrap();
+    let text = Report::new(&evaluation).unwrap().terminal();
     assert!(evaluation.systems.iter().all(|system| text.contains(&format!("| {} ", system.name))));
     let line = text.lines().find(|line| line.contains("unam-2019")).unwrap();
     assert!(line.contains("0.429") && line.contains("0.4549"), "{line}");
@@ -59,14 +59,14 @@ fn published_figures_stand_only_beside_a_papers_recipe_and_the_input_is_named() 
         [(evaluation(), true), (no_paper, false), (three_labels(), false)]
     {
         let report = Report::new(&evaluation).unwrap();
-        for text in [report.terminal().unwrap(), report.html().unwrap()] {
+        for text in [report.terminal(), report.html().unwrap()] {
             for mark in ["MEX-A3T", "published", "0.4549"] {
                 assert_eq!(text.contains(mark), has_paper, "{mark}");
             }
             assert!(!text.contains("0.7998") && !text.contains("0.6388"));
             assert!(text.contains("posts.csv, label HS"));
         }
-        let stored = report.results().unwrap().column::<Option<f64>>("published_f1").unwrap();
+        let stored = report.results().column::<Option<f64>>("published_f1").unwrap();
         assert_eq!(stored.iter().any(Option::is_some), has_paper);
     }
 }
@@ -77,10 +77,8 @@ fn scores_on_the_sample_carry_its_caveat_everywhere() {
         let mut evaluation = evaluation();
         evaluation.run.is_sample = is_sample;
         let report = Report::new(&evaluation).unwrap();
-        let stored =
-            report.results().unwrap().column::<Option<String>>("caveat").unwrap().remove(0);
-        for text in [report.terminal().unwrap(), report.html().unwrap(), stored.unwrap_or_default()]
-        {
+        let stored = report.results().column::<Option<String>>("caveat").unwrap().remove(0);
+        for text in [report.terminal(), report.html().unwrap(), stored.unwrap_or_default()] {
             assert_eq!(text.contains("show only that the pipeline works"), is_sample);
         }
     }
@@ -115,9 +113,9 @@ fn fairness_is_reported_everywhere_under_its_own_system() {
     let measure = Probe::built_in().rates(&[])[0].measure;
     evaluation.systems[0].fairness = vec![Rate { measure, sentences: 8, flagged: 0.125 }];
     let report = Report::new(&evaluation).unwrap();
-    let stored = report.results().unwrap().column::<Option<f64>>(column).unwrap();
+    let stored = report.results().column::<Option<f64>>(column).unwrap();
     assert_eq!(stored, [None, Some(0.125)]);
-    let terminal = report.terminal().unwrap();
+    let terminal = report.terminal();
     let line = terminal.lines().find(|line| line.contains(heading)).unwrap();
     assert_eq!(Vec::from_iter(line.split('|').map(str::trim))[2..5], ["8", "–", "12.5%"]);
     let page = report.html().unwrap();
@@ -132,7 +130,7 @@ fn behaviours_are_shown_under_their_own_system() {
     evaluation.systems[0].behaviours =
         vec![PassRate { kind: "emoji", sentences: 8, passed: 0.875 }];
     let report = Report::new(&evaluation).unwrap();
-    let terminal = report.terminal().unwrap();
+    let terminal = report.terminal();
     let line = terminal.lines().find(|line| line.contains("emoji")).unwrap();
     assert_eq!(Vec::from_iter(line.split('|').map(str::trim))[2..5], ["8", "–", "87.5%"]);
     assert!(report.html().unwrap().contains("<td>87.5%</td>"));
