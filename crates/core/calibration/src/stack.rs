@@ -1,4 +1,4 @@
-use bronca_task::Margins;
+use bronca_task::{Labels, Margins};
 use ndarray::Array2;
 
 use crate::platt::regress;
@@ -7,15 +7,14 @@ use crate::{Calibration, CalibrationError, Threshold, of_head};
 /// The weights of a sum of the members' margins, with a row for each member and a column for each
 /// head, and that sum's calibration.
 ///
-/// Both are fitted on the members' held-out margins, so these must be of the same rows.
+/// Both are fitted on the rows that every member held out. The members' calibrations list the same
+/// rows, with no labels for those that they did not hold out.
 pub fn stack(
     members: &[&Calibration],
     threshold: Threshold,
 ) -> Result<(Array2<f32>, Calibration), CalibrationError> {
-    let labels = &members[0].labels;
-    if let Some(index) = members.iter().position(|member| member.labels != *labels) {
-        return Err(CalibrationError::OtherRows(index + 1));
-    }
+    let labels = &held_out_by_all(members)?;
+    bronca_split::require_each_class(labels, 1)?;
     let mut weights = Array2::zeros((members.len(), labels.task().width()));
     for (head, mut weights) in weights.columns_mut().into_iter().enumerate() {
         // In log-odds all members have one scale, so the penalty treats them alike.
@@ -33,4 +32,20 @@ pub fn stack(
         margins += &(&member.margins * &weights);
     }
     Ok((weights, Calibration::fit(margins, labels.clone(), threshold)?))
+}
+
+fn held_out_by_all(members: &[&Calibration]) -> Result<Labels, CalibrationError> {
+    let mut shared = members[0].labels.clone();
+    for (number, Calibration { labels, .. }) in (1..).zip(members) {
+        if labels.len() != shared.len() || labels.task() != shared.task() {
+            return Err(CalibrationError::OtherRows(number));
+        }
+        let in_both = |&row: &usize| labels.is_labelled(row) && shared.is_labelled(row);
+        let rows = Vec::from_iter((0..labels.len()).filter(in_both));
+        if rows.is_empty() || labels.select(&rows) != shared.select(&rows) {
+            return Err(CalibrationError::OtherRows(number));
+        }
+        shared = shared.only(&rows);
+    }
+    Ok(shared)
 }

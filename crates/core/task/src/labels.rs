@@ -69,6 +69,15 @@ impl Labels {
     }
 
     #[inline]
+    /// The same rows, of which only these keep their labels.
+    pub fn only(&self, rows: &[usize]) -> Self {
+        let (mut kept, width) = (Self::unlabelled(&self.task, self.len()), self.task.width());
+        for &row in rows {
+            kept.values[row * width..][..width].copy_from_slice(self.row(row));
+        }
+        Self { is_soft: self.is_soft, ..kept }
+    }
+
     pub fn task(&self) -> &Task {
         &self.task
     }

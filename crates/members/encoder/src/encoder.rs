@@ -26,11 +26,14 @@ pub struct EncoderHeader {
 }
 
 /// What training changes.
+#[derive(Clone)]
 pub struct Tuned {
     pub tensors: Vec<Vec<f32>>,
-    /// Only the words that the training texts hold.
-    pub words: BTreeMap<u32, Vec<f32>>,
+    pub words: MovedWords,
 }
+
+/// The vectors of the words that the training texts hold.
+pub type MovedWords = BTreeMap<u32, Vec<f32>>;
 
 impl Encoder {
     /// Goes on from these weights, with a fresh optimiser.

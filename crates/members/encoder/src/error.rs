@@ -29,6 +29,13 @@ pub enum EncoderError {
     NotTunedFrom(String),
     #[error("the encoder's layers alone take {least:.1} MB: raise --megabytes, or lower --rank")]
     TooLarge { least: f64 },
+    #[error(
+        "the model {0} has no compressed encoder to start from: if it has an encoder, run \
+         `bronca compress` on it first"
+    )]
+    NoStart(String),
+    #[error(transparent)]
+    Place(#[from] bronca_place::PlaceError),
     #[error(transparent)]
     Hub(#[from] bronca_hub::HubError),
     #[error("the tokenizer fails on text {text} ({reason}): train with another encoder")]

@@ -53,7 +53,7 @@ pub fn fine_tune(
     if rows != posts.labels.len() {
         return Err(EncoderError::Lengths { texts: rows, labels: posts.labels.len() });
     }
-    let (folds, kept_rows, held_rows) = if settings.hold_out > 0.0 {
+    let (folds, kept_rows, held_rows) = if settings.holds_out_of(rows) {
         let fold = bronca_split::hold_out(posts.labels, posts.groups, settings.hold_out, seed)?;
         (Vec::new(), fold.train, Some(fold.test))
     } else {
@@ -104,12 +104,15 @@ pub fn fine_tune(
         let held_texts = Vec::from_iter(rows.iter().map(|&row| texts[row]));
         EncoderScorer::on(cpu, encoder).margins(&held_texts)
     };
+    let record = |held_out: &mut [f32], rows: &[usize], margins: &Margins| {
+        for ((at, head), &margin) in margins.indexed_iter() {
+            held_out[rows[at] * width + head] = margin;
+        }
+    };
     for (index, fold) in folds.iter().enumerate().skip(finished.log.folds.len()) {
         let (encoder, losses) = course.tune(1 + index, primed)?;
         let margins = margins_of(&encoder, &fold.test)?;
-        for ((at, head), &margin) in margins.indexed_iter() {
-            finished.held_out[fold.test[at] * width + head] = margin;
-        }
+        record(&mut finished.held_out, &fold.test, &margins);
         let report = FoldReport::new(index + 1, losses, &margins, &posts.labels.select(&fold.test));
         finished.log.folds.push(report.clone());
         observer.checkpoint(|| Ok(finished.clone())).map_err(EncoderError::Observer)?;
@@ -117,13 +120,15 @@ pub fn fine_tune(
     }
 
     let (encoder, _) = course.tune(1 + folds.len(), primed)?;
-    let (margins, labels) = match held_rows {
-        Some(held) => (margins_of(&encoder, &held)?, posts.labels.select(&held)),
-        None => {
-            let margins = Margins::from_shape_vec((rows, width), finished.held_out);
-            (margins.expect("it has that size"), posts.labels.clone())
+    let labels = match held_rows {
+        Some(held) => {
+            record(&mut finished.held_out, &held, &margins_of(&encoder, &held)?);
+            posts.labels.only(&held)
         }
+        None => posts.labels.clone(),
     };
+    let margins =
+        Margins::from_shape_vec((rows, width), finished.held_out).expect("it has that size");
     let calibration = Calibration::fit(margins, labels, Threshold::HalfBestF1)?;
     Ok(FineTuned { encoder, calibration, log: finished.log })
 }

@@ -17,6 +17,7 @@ mod member;
 mod pretrained;
 mod published;
 mod reading;
+mod rounding;
 mod scorer;
 mod settings;
 mod stored;

@@ -2,7 +2,6 @@
 
 use bronca_artifact::{Artifact, ArtifactError, ModelFolder, ModelWriter, Origin, Owner};
 use bronca_device::DeviceChoice;
-use bronca_hub::Hub;
 use bronca_member::{Fitted, Kind, Member, Scorer, Training};
 use bronca_recipe::Recipe;
 use bronca_table::Stored;
@@ -51,10 +50,13 @@ pub fn fit(
 ) -> Result<Fitted, Failure> {
     // Too few rows are refused before a gigabyte is downloaded for them.
     bronca_split::folds(posts.labels, posts.groups, settings.folds, seed)?;
-    let pretrained = Pretrained::load(&Hub::from_environment().fetch(&settings.model, observer)?)?;
+    let pretrained = Pretrained::fetch(&settings.model, observer)?;
     let built_in = BuiltInPosts::new(posts.labels.task(), &normalizer);
     let FineTuned { encoder, calibration, log } =
         fine_tune(settings, &pretrained, posts, &built_in, seed, observer)?;
+    // Rounding would copy the word vectors while they are shared.
+    drop(pretrained);
+    let encoder = encoder.rounded();
     Ok(Fitted { member: Box::new(FreshEncoder { normalizer, encoder, log }), calibration })
 }
 

@@ -7,7 +7,7 @@ use crate::EncoderError;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// A name on the Hugging Face hub, or a folder.
+    /// A name on the Hugging Face hub, or a folder. Or a model of bronca's with a compressed encoder.
     pub model: String,
     /// Layers above these many are left out.
     pub max_layers: usize,
@@ -15,6 +15,8 @@ pub struct Settings {
     pub folds: usize,
     /// Above 0, this share of the rows is held out in place of folds, and one tuning is enough.
     pub hold_out: f64,
+    /// Where that share is fewer rows than this, folds are used all the same.
+    pub min_held_out: usize,
     /// Passes over the built-in primer, from whose result every other tuning starts.
     pub primer_epochs: usize,
     /// Passes over a fold's training rows.
@@ -50,6 +52,7 @@ impl Default for Settings {
             max_layers: 9,
             folds: 3,
             hold_out: 0.0,
+            min_held_out: 0,
             primer_epochs: 2,
             epochs: 3,
             counterexamples: 0.5,
@@ -95,6 +98,10 @@ impl Settings {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn holds_out_of(&self, rows: usize) -> bool {
+        self.hold_out > 0.0 && self.hold_out * rows as f64 >= self.min_held_out as f64
     }
 
     pub fn of_step(&self) -> StepSettings {

@@ -7,6 +7,7 @@ mod card;
 mod chance;
 mod evidence;
 mod scorer;
+mod shortcut;
 mod trained;
 mod training;
 
@@ -21,6 +22,7 @@ pub use card::SAMPLE_CAVEAT;
 pub use chance::NoBetterThanChance;
 pub use evidence::{EpochLosses, Evidence, WeighedTerm};
 pub use scorer::{Coverage, Scorer};
+pub use shortcut::{NothingPlain, Shortcut};
 pub use trained::{SaveError, Trained};
 pub use training::{SharedFile, Training};
 

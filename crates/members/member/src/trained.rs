@@ -4,13 +4,14 @@ use bronca_task::{Failure, Labels, Observer};
 use bronca_text::OwnWords;
 use ndarray::Array2;
 
-use crate::{Evidence, Fitted, Member, NoBetterThanChance, card, chance};
+use crate::{Evidence, Fitted, Member, NoBetterThanChance, Shortcut, card, chance};
 
 /// A whole model's fitted state, ready to be saved, stacked or made to score.
 pub struct Trained {
     pub members: Vec<Box<dyn Member>>,
     /// A row for each member and a column for each head.
     pub weights: Array2<f32>,
+    pub shortcut: Option<Shortcut>,
     pub calibration: Calibration,
     pub origin: Origin,
 }
@@ -27,7 +28,8 @@ impl Trained {
     /// A model of one member.
     pub fn of(Fitted { member, calibration }: Fitted, labels: &Labels, origin: Origin) -> Self {
         let weights = Array2::ones((1, labels.task().width()));
-        Self { members: vec![member], weights, calibration, origin: origin.with_labels(labels) }
+        let origin = origin.with_labels(labels);
+        Self { members: vec![member], weights, shortcut: None, calibration, origin }
     }
 
     /// Gives every member a community's own words, and returns all that they then have.
@@ -71,6 +73,7 @@ impl Trained {
             let owner = model.add_member(member.kind(), weights.to_vec());
             member.save(&mut model, owner)?;
         }
+        self.shortcut.iter().try_for_each(|shortcut| model.add(Owner::Model, shortcut))?;
         model.add(Owner::Model, &self.calibration)?;
         model.add_text(CARD_FILE, &card::card(self))?;
         model.commit(&self.origin)

@@ -3,7 +3,8 @@ use std::path::Path;
 use bronca_artifact::{ModelFolder, Owner};
 use bronca_calibration::Calibration;
 use bronca_device::DeviceChoice;
-use bronca_member::{Kind, Trained};
+use bronca_member::{Kind, Shortcut, Trained};
+use bronca_table::Stored;
 use bronca_task::Failure;
 use ndarray::Array2;
 
@@ -26,13 +27,19 @@ pub fn read_trained(folder: &ModelFolder) -> Result<Trained, ModelError> {
         .filter(|_| *calibration.task() == folder.origin().task)
         .ok_or_else(|| damaged("its heads differ from its calibration's"))?;
 
+    let has_shortcut = folder.has(Owner::Model, Shortcut::KIND);
+    let shortcut: Option<Shortcut> = has_shortcut.then(|| folder.load(Owner::Model)).transpose()?;
+    if shortcut.as_ref().is_some_and(|shortcut| !shortcut.fits(shape)) {
+        return Err(damaged("its shortcut is for other members").into());
+    }
+
     let mut members = Vec::new();
     for (index, name) in folder.members().iter().enumerate() {
         let kind = KINDS.iter().find(|kind| kind.name == name);
         let kind = kind.ok_or_else(|| damaged("it has a member of an unknown kind"))?;
         members.push((kind.open)(folder, Owner::Member(index))?);
     }
-    Ok(Trained { members, weights, calibration, origin: folder.origin().clone() })
+    Ok(Trained { members, weights, shortcut, calibration, origin: folder.origin().clone() })
 }
 
 /// A card that was asked for has to be there, even if no member would use it.

@@ -18,16 +18,15 @@ mod explanation;
 mod flags;
 mod kinds;
 mod passages;
-mod place;
 mod severity;
 mod worst;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bronca_artifact::ArtifactError;
 use bronca_calibration::{Calibration, CalibrationError, Curve};
 use bronca_device::DeviceChoice;
-use bronca_member::{SAMPLE_CAVEAT, Scorer, Trained};
+use bronca_member::{SAMPLE_CAVEAT, Scorer, Shortcut, Trained};
 use bronca_task::{Failure, Margins, Observer, Scores, Task, TaskError, Unobserved};
 use bronca_text::is_blank;
 use ndarray::{Array2, Axis};
@@ -35,10 +34,10 @@ use ndarray::{Array2, Axis};
 use severity::{SMALL_TALK, Severity};
 
 pub use adjustments::{Adjustments, ForHeads};
+pub use bronca_place::ModelPlace;
 pub use explanation::{Explanation, Span};
 pub use flags::{ModelArgument, ModelFlags};
 pub use kinds::{KINDS, open_trained, read_trained, require_device};
-pub use place::ModelPlace;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -50,13 +49,8 @@ pub enum ModelError {
     Adjustment(#[from] CalibrationError),
     #[error(transparent)]
     Label(#[from] TaskError),
-    #[error(
-        "{0} is not a model folder (it does not exist), nor `ready` or `ready-large`: check its \
-         spelling, or make one with `bronca train`"
-    )]
-    NoSuchModel(PathBuf),
-    #[error("this bronca was built without models/{0}: name a model folder")]
-    NotBuiltIn(&'static str),
+    #[error(transparent)]
+    Place(#[from] bronca_place::PlaceError),
     #[error("give `{0}` a threshold or a precision, not both")]
     TwoThresholds(String),
     #[error("`{head}` is given a {what} twice: give it one")]
@@ -72,6 +66,7 @@ pub struct Model {
     members: Vec<Box<dyn Scorer>>,
     /// A row for each member and a column for each head.
     weights: Array2<f32>,
+    shortcut: Option<Shortcut>,
     calibration: Calibration,
     severity: Severity,
     caveat: Option<&'static str>,
@@ -101,11 +96,11 @@ impl Model {
         device: DeviceChoice,
         observer: &dyn Observer,
     ) -> Result<Self, ModelError> {
-        let Trained { members, weights, calibration, origin, .. } = trained;
+        let Trained { members, weights, shortcut, calibration, origin, .. } = trained;
         let members = members.into_iter().map(|member| member.into_scorer(device, observer));
         let caveat = origin.sample.then_some(SAMPLE_CAVEAT);
         let (members, severity) = (members.collect::<Result<_, _>>()?, Severity::new(&calibration));
-        let mut model = Self { members, weights, calibration, severity, caveat };
+        let mut model = Self { members, weights, shortcut, calibration, severity, caveat };
         if model.task().is_classes() {
             model.severity.calm_class = model.class_of_small_talk()?;
         }
@@ -156,9 +151,16 @@ impl Model {
 
     /// Of each text as a whole, as far as the members read in one pass.
     fn margins(&self, texts: &[&str]) -> Result<Margins, ModelError> {
+        let mut by_member = match &self.shortcut {
+            Some(shortcut) => shortcut.margins(&self.members, texts)?,
+            None => Vec::new(),
+        };
+        for member in &self.members[by_member.len()..] {
+            by_member.push(member.margins(texts)?);
+        }
         let mut sums = Margins::zeros((texts.len(), self.task().width()));
-        for (member, weights) in self.members.iter().zip(self.weights.rows()) {
-            sums += &(member.margins(texts)? * weights);
+        for (margins, weights) in by_member.into_iter().zip(self.weights.rows()) {
+            sums += &(margins * weights);
         }
         Ok(sums)
     }

@@ -88,7 +88,7 @@ impl Start {
         let mut scoring = open_trained(&self.path)?;
         scoring.add_words(&sections.normalize.words)?;
         sections.normalize.words = self.trained.add_words(&sections.normalize.words)?;
-        let Trained { mut members, weights, calibration, origin: old } = self.trained;
+        let Trained { mut members, weights, shortcut, calibration, origin: old } = self.trained;
         let has_same_posts =
             old.inputs.get("posts").is_some_and(|it| Some(it) == origin.inputs.get("posts"));
         if has_same_posts || old.settings.contains_key(START_SECTION) {
@@ -134,8 +134,11 @@ impl Start {
         let origin = origin
             .with_settings(START_SECTION, &old.settings)
             .with_input("starting model", &fingerprint(&calibration.to_table()));
-        let trained = Trained { members, weights, calibration: blended.calibration, origin };
-        Ok(Adapted { trained, changes })
+        let calibration = blended.calibration;
+        Ok(Adapted {
+            trained: Trained { members, weights, shortcut, calibration, origin },
+            changes,
+        })
     }
 }
 

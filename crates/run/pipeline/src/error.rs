@@ -40,4 +40,10 @@ pub enum PipelineError {
     /// From a member, or from the observer.
     #[error(transparent)]
     Fit(#[from] Failure),
+    #[error("stack.shortcut is {0}: give a share from 0 to 0.5")]
+    ShortcutShare(f64),
+    #[error("stack.shortcut needs labels, and two members or more that are no stacks: set it to 0")]
+    NoShortcut,
+    #[error(transparent)]
+    NothingPlain(#[from] bronca_member::NothingPlain),
 }

@@ -1,8 +1,8 @@
 //! Several models become the members of one.
 
 use bronca_artifact::Origin;
-use bronca_calibration::Threshold;
-use bronca_member::Trained;
+use bronca_calibration::{Calibration, Threshold};
+use bronca_member::{Shortcut, Trained};
 use bronca_recipe::Recipe;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,10 @@ pub struct StackSettings {
     pub members: Vec<String>,
     #[serde(default)]
     pub threshold: Threshold,
+    /// Above 0, the last member alone scores the posts that it finds plainly calm. At most this
+    /// share of each label's held-out posts is among those.
+    #[serde(default)]
+    pub shortcut: f64,
 }
 
 impl StackSettings {
@@ -24,6 +28,9 @@ impl StackSettings {
         let settings: Self = recipe.section("stack")?;
         if settings.members.is_empty() {
             return Err(PipelineError::NoMembers(recipe.name().to_owned()));
+        }
+        if !(0.0..=0.5).contains(&settings.shortcut) {
+            return Err(PipelineError::ShortcutShare(settings.shortcut));
         }
         Ok(settings)
     }
@@ -42,10 +49,9 @@ impl StackSettings {
     pub fn stack(&self, parts: Vec<Trained>, origin: Origin) -> Result<Trained, PipelineError> {
         let calibrations = Vec::from_iter(parts.iter().map(|part| &part.calibration));
         let (part_weights, calibration) = bronca_calibration::stack(&calibrations, self.threshold)?;
-        let origin = match origin.learned {
-            Some(_) => origin,
-            None => origin.with_labels(calibration.labels()),
-        };
+        let shortcut = self.fit_shortcut(&parts, &calibration)?;
+        let Origin { task, learned, .. } = parts[0].origin.clone();
+        let origin = Origin { task, learned, ..origin };
         let origin = self.record(origin, parts.iter().map(|part| &part.origin));
 
         let (mut members, mut weights) = (Vec::new(), Vec::new());
@@ -54,6 +60,23 @@ impl StackSettings {
             weights.extend(part.weights * part_weight);
         }
         let weights = Array2::from_shape_vec((members.len(), origin.task.width()), weights);
-        Ok(Trained { members, weights: weights.expect("a row for each"), calibration, origin })
+        let weights = weights.expect("a row for each");
+        Ok(Trained { members, weights, shortcut, calibration, origin })
+    }
+
+    fn fit_shortcut(
+        &self,
+        parts: &[Trained],
+        stacked: &Calibration,
+    ) -> Result<Option<Shortcut>, PipelineError> {
+        if self.shortcut == 0.0 {
+            return Ok(None);
+        }
+        let are_single = parts.iter().all(|part| part.weights.column(0).to_vec() == [1.0]);
+        if parts.len() < 2 || !are_single || stacked.task().is_classes() {
+            return Err(PipelineError::NoShortcut);
+        }
+        let margins = Vec::from_iter(parts.iter().map(|part| part.calibration.margins()));
+        Ok(Some(Shortcut::fit(&margins, stacked, self.shortcut)?))
     }
 }

@@ -73,6 +73,7 @@ impl Differences {
         }
         let Patch { checksums, words, difference, .. } = &self.words;
         let fits = checksums.len() == encoder.blocks()
+            && words.iter().all(|&word| (word as usize) < encoder.architecture.vocab_size)
             && difference.sizes.len() == words.len()
             && difference.fits(words.len(), encoder.architecture.hidden_size);
         fits.then_some(()).ok_or_else(|| "its word vectors do not fit its header".to_owned())

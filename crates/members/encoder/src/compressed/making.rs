@@ -9,15 +9,17 @@ use bronca_task::Observer;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
+use super::TunedStart;
 use super::difference::Difference;
 use super::differences::{Differences, DifferencesHeader, Patch, checksum_of};
 use crate::EncoderError;
 use crate::published::Published;
+use crate::rounding::is_untouched;
 use crate::stored::EncoderFiles;
 use crate::tokenizer::SubwordTokenizer;
 
 pub struct Compression {
-    /// The name or folder of the encoder that was tuned.
+    /// Where the tuning started, as in [`Settings::model`](crate::Settings::model).
     pub pretrained: String,
     /// How many directions of each matrix are kept beside its signs.
     pub rank: usize,
@@ -34,10 +36,12 @@ impl Compression {
         tuned: &EncoderFiles,
         observer: &dyn Observer,
     ) -> Result<Differences, EncoderError> {
-        let folder = Hub::from_environment().fetch(&self.pretrained, observer)?;
+        let start = TunedStart::named(&self.pretrained)?;
+        let name = start.map_or_else(|| self.pretrained.clone(), TunedStart::published);
+        let folder = Hub::from_environment().fetch(&name, observer)?;
         let (published, encoder) = (Published::open(&folder)?, tuned.header);
         let SubwordTokenizer { json, emoji, .. } = tuned.tokenizer.load()?;
-        let another = || EncoderError::NotTunedFrom(self.pretrained.clone());
+        let another = || EncoderError::NotTunedFrom(name.clone());
         if !encoder.architecture.is_part_of(published.architecture)
             || json != published.tokenizer_json()?
         {
@@ -66,8 +70,8 @@ impl Compression {
         let words = Patch { checksums, ..furthest(moved, room, observer) };
         let header = DifferencesHeader {
             encoder,
-            pretrained: self.pretrained.clone(),
-            commit: Hub::commit_of(&self.pretrained, &folder),
+            commit: Hub::commit_of(&name, &folder),
+            pretrained: name,
             tokenizer_checksum: checksum(json.as_bytes()),
             emoji,
         };
@@ -123,7 +127,7 @@ fn compare_words(
         checksums.push(checksum_of(&vectors));
         for (word, before) in words.zip(vectors.chunks(published.architecture.hidden_size)) {
             let after = tuned.words.word(word as u32)?;
-            if after != before {
+            if !is_untouched(after, before) {
                 moved.push((word as u32, after.iter().zip(before).map(|(a, b)| a - b).collect()));
             }
         }

@@ -7,6 +7,7 @@ mod difference;
 mod differences;
 mod making;
 mod restored;
+mod start;
 
 use bronca_artifact::{Artifact, ArtifactError, ModelFolder, ModelWriter, Owner};
 use bronca_device::DeviceChoice;
@@ -22,6 +23,7 @@ use differences::Differences;
 
 pub use making::Compression;
 pub use restored::Restored;
+pub use start::TunedStart;
 
 pub struct CompressedEncoder {
     normalizer: Normalizer,

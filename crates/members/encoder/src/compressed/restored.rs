@@ -10,7 +10,8 @@ use bronca_task::{Failure, Observer};
 
 use super::differences::{Differences, DifferencesHeader, Patch, WORDS_A_BLOCK, checksum_of};
 use crate::EncoderError;
-use crate::encoder::EncoderHeader;
+use crate::architecture::Architecture;
+use crate::encoder::{EncoderHeader, MovedWords};
 use crate::published::{CONFIG, Published, TOKENIZER, WEIGHTS};
 use crate::tokenizer::SubwordTokenizer;
 
@@ -83,11 +84,31 @@ impl Restored {
         Ok(&vectors[row * hidden..][..hidden])
     }
 
+    /// All the published vectors, and the tuned ones of the words that moved.
+    pub(super) fn all_words(&self) -> Result<(Vec<f32>, MovedWords), EncoderError> {
+        let Architecture { vocab_size, hidden_size, .. } = self.published.architecture;
+        let mut published = Vec::with_capacity(vocab_size * hidden_size);
+        for block in 0..self.blocks.len() {
+            published.extend(self.published_block(block)?);
+        }
+        let Patch { words, difference, .. } = &self.differences.words;
+        let tuned = words.iter().enumerate().map(|(row, &word)| {
+            let mut vector = published[word as usize * hidden_size..][..hidden_size].to_vec();
+            difference.add_signs(row, &mut vector);
+            (word, vector)
+        });
+        let tuned = tuned.collect();
+        Ok((published, tuned))
+    }
+
+    fn published_block(&self, block: usize) -> Result<Vec<f32>, EncoderError> {
+        let vectors = self.published.words(self.header().words_in(block));
+        self.checked(vectors, self.differences.words.checksums.get(block))
+    }
+
     fn block(&self, block: usize) -> Result<Vec<f32>, EncoderError> {
-        let Patch { checksums, words: moved, difference, .. } = &self.differences.words;
-        let words = self.header().words_in(block);
-        let mut vectors =
-            self.checked(self.published.words(words.clone()), checksums.get(block))?;
+        let Patch { words: moved, difference, .. } = &self.differences.words;
+        let (words, mut vectors) = (self.header().words_in(block), self.published_block(block)?);
         let hidden = self.published.architecture.hidden_size;
         for (word, vector) in words.zip(vectors.chunks_mut(hidden)) {
             if let Ok(row) = moved.binary_search(&(word as u32)) {

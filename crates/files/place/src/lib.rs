@@ -2,10 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use bronca_artifact::{CompiledFiles, ModelFolder};
+use bronca_artifact::{ArtifactError, CompiledFiles, ModelFolder};
 use bronca_ready::MODELS;
 
-use crate::ModelError;
+#[derive(Debug, thiserror::Error)]
+pub enum PlaceError {
+    #[error(
+        "{0} is not a model folder (it does not exist), nor `ready` or `ready-large`: check its \
+         spelling, or make one with `bronca train`"
+    )]
+    NoSuchModel(PathBuf),
+    #[error("this bronca was built without models/{0}: name a model folder")]
+    NotBuiltIn(&'static str),
+    #[error(transparent)]
+    Artifact(#[from] ArtifactError),
+}
 
 pub enum ModelPlace {
     Ready { name: &'static str, files: CompiledFiles },
@@ -43,11 +54,11 @@ impl ModelPlace {
         self.folder().is_none_or(|path| ModelFolder::is_at(path))
     }
 
-    pub fn open(&self) -> Result<ModelFolder, ModelError> {
+    pub fn open(&self) -> Result<ModelFolder, PlaceError> {
         match self {
-            Self::Ready { name, files: [] } => Err(ModelError::NotBuiltIn(name)),
+            Self::Ready { name, files: [] } => Err(PlaceError::NotBuiltIn(name)),
             Self::Ready { name, files } => Ok(ModelFolder::compiled_in(name.as_ref(), files)?),
-            Self::Folder(path) if !path.exists() => Err(ModelError::NoSuchModel(path.clone())),
+            Self::Folder(path) if !path.exists() => Err(PlaceError::NoSuchModel(path.clone())),
             Self::Folder(path) => Ok(ModelFolder::open(path)?),
         }
     }
