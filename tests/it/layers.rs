@@ -18,6 +18,9 @@ const LAYERS: [(&str, &[&str]); 8] = [
     ("doors", &["core", "files", "language", "compute", "members", "run", "stages", "doors"]),
 ];
 
+/// It imports none of our crates, and any may import it.
+const PLATFORM: &str = "bronca-platform";
+
 /// In these layers, the one crate that its neighbours may import.
 const SHARED: [(&str, &str); 2] = [("members", "bronca-member"), ("stages", "bronca-stage")];
 
@@ -63,9 +66,11 @@ fn a_crate_imports_only_from_its_own_layer_and_those_below() {
     for (name, Crate { layer, imports, .. }) in &crates {
         for import in imports {
             let from = crates[import].layer.as_str();
-            assert!(layers[layer.as_str()].contains(&from), "{name} imports {import}");
+            let is_allowed = layers[layer.as_str()].contains(&from) || import == PLATFORM;
+            assert!(is_allowed, "{name} imports {import}");
         }
     }
+    assert!(crates[PLATFORM].imports.is_empty());
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
+use bronca_platform::read_exact_at;
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::ArrowReaderMetadata;
 use parquet::errors::ParquetError;
@@ -39,7 +39,7 @@ impl Contents {
         match self {
             Self::OnDisk(file) => {
                 let mut bytes = vec![0; (end - start) as usize];
-                file.read_exact_at(&mut bytes, start).map(|()| bytes.into())
+                read_exact_at(file, &mut bytes, start).map(|()| bytes.into())
             }
             Self::CompiledIn(bytes) => Ok(Bytes::from_static(&bytes[start as usize..end as usize])),
         }

@@ -43,6 +43,16 @@ impl<L: Serialize + DeserializeOwned> VectorFile<L> {
         layout: L,
         rows: impl Iterator<Item = (&'a str, &'a [f32])>,
     ) -> Result<Sealed, ArtifactError> {
+        Self::seal_packed(path, origin, layout, rows, Packing::Plain)
+    }
+
+    pub fn seal_packed<'a>(
+        path: &Path,
+        origin: &Origin,
+        layout: L,
+        rows: impl Iterator<Item = (&'a str, &'a [f32])>,
+        packing: Packing,
+    ) -> Result<Sealed, ArtifactError> {
         let rows: Vec<_> = rows.collect();
         let table = |rows: &[(&str, &[f32])]| {
             Table::new()
@@ -55,7 +65,7 @@ impl<L: Serialize + DeserializeOwned> VectorFile<L> {
             first_words: rows.chunks(WORDS_A_CHUNK).map(|chunk| chunk[0].0.to_owned()).collect(),
         };
         let like = table(&[]).with_header(&header);
-        let mut writer = ArtifactWriter::create(path, &like, Packing::Plain)?;
+        let mut writer = ArtifactWriter::create(path, &like, packing)?;
         let chunks: Vec<_> = rows.chunks(WORDS_A_CHUNK).collect();
         writer.write_each(chunks.len(), &|chunk| Ok(table(chunks[chunk])))?;
         writer.seal(VECTORS, origin)

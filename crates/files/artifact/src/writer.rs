@@ -2,16 +2,16 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use arrow_schema::DataType;
+use arrow_schema::Schema;
 use bronca_table::{Stored, Table};
-use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{
     ArrowColumnChunk, ArrowRowGroupWriterFactory, ArrowWriterOptions, compute_leaves,
 };
-use parquet::basic::Compression;
+use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
+use parquet::basic::{Compression, Encoding, Type, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
 use parquet::file::writer::SerializedFileWriter;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -28,7 +28,32 @@ pub enum Packing {
     Compressed,
     /// For fitted state, whose numbers have to load at once.
     CompressedText,
+    /// For lists of numbers that were rounded, whose low bytes are zero.
+    RoundedNumbers,
     Plain,
+}
+
+impl Packing {
+    fn properties(self, schema: &Schema) -> Result<WriterPropertiesBuilder, ParquetError> {
+        let mut properties = WriterProperties::builder().set_compression(match self {
+            Self::Compressed => Compression::SNAPPY,
+            Self::RoundedNumbers => Compression::ZSTD(ZstdLevel::try_new(1)?),
+            Self::CompressedText | Self::Plain => Compression::UNCOMPRESSED,
+        });
+        for leaf in ArrowSchemaConverter::new().convert(schema)?.columns() {
+            let (path, is_in_a_list) = (leaf.path().clone(), leaf.max_rep_level() > 0);
+            properties = match (self, leaf.physical_type(), is_in_a_list) {
+                (Self::CompressedText, Type::BYTE_ARRAY, false) => {
+                    properties.set_column_compression(path, Compression::SNAPPY)
+                }
+                (Self::RoundedNumbers, Type::FLOAT, true) => {
+                    properties.set_column_encoding(path, Encoding::BYTE_STREAM_SPLIT)
+                }
+                _ => properties,
+            };
+        }
+        Ok(properties)
+    }
 }
 
 /// Turns batches into the bytes of a checksummed Parquet file, a row group a batch.
@@ -61,17 +86,8 @@ impl Columns {
 impl Encoder {
     fn new(like: &Table, packing: Packing) -> Result<(Self, Columns), ParquetError> {
         let schema = like.to_batch().schema();
-        let mut properties = WriterProperties::builder();
-        if packing == Packing::Compressed {
-            properties = properties.set_compression(Compression::SNAPPY);
-        }
-        for field in schema.fields() {
-            if packing == Packing::CompressedText && *field.data_type() == DataType::Utf8 {
-                let column = field.name().as_str().into();
-                properties = properties.set_column_compression(column, Compression::SNAPPY);
-            }
-        }
-        let properties = properties
+        let properties = packing
+            .properties(&schema)?
             .set_dictionary_enabled(false)
             .set_statistics_enabled(EnabledStatistics::None)
             .set_offset_index_disabled(true)

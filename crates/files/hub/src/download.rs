@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use bronca_platform::rename;
 use bronca_task::Failure;
 use ring::digest::{Context, SHA256};
 
@@ -58,7 +59,7 @@ impl Download {
             let reason = "its size or checksum is not the one announced";
             return Err(HubError::transfer(&self.url, reason));
         }
-        let renamed = partial.file.sync_all().and_then(|()| fs::rename(&partial.path, target));
+        let renamed = partial.file.sync_all().and_then(|()| rename(&partial.path, &target));
         renamed.map(|()| Turn::Done).map_err(partial.unwritable())
     }
 

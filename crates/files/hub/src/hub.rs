@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bronca_platform::HOME_VARIABLE;
 use bronca_task::Observer;
 
 use crate::cache::{Shelf, is_hash, is_name};
@@ -25,7 +26,7 @@ impl Hub {
         let folder = |name, below: &str| Some(Path::new(&variable(name)?).join(below));
         let home = folder("HF_HOME", "")
             .or_else(|| folder("XDG_CACHE_HOME", "huggingface"))
-            .or_else(|| folder("HOME", ".cache/huggingface"));
+            .or_else(|| folder(HOME_VARIABLE, ".cache/huggingface"));
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         let is_on = |name| {
             let value = variable(name).unwrap_or_default().to_lowercase();

@@ -15,15 +15,13 @@ mod word_sources;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use bronca_input::is_same_file;
+use bronca_platform::{FileId, real_path, standard_output_path};
 use clap::{CommandFactory, Parser};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 pub use console::{Console, note};
 pub use corpus::{Corpus, CorpusHeader, InputFile, corpus_origin};
@@ -58,7 +56,7 @@ static INTERRUPT_HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
 
 /// Parses the command line, calls `run`, and turns its result into a message and an exit code.
 pub fn main<A: clap::Args>(run: fn(A) -> Result<()>) -> ExitCode {
-    main_with(std::env::args_os(), run).into()
+    main_with(bronca_platform::arguments(), run).into()
 }
 
 /// As [`main`], on the given arguments, of which the first is the program's name.
@@ -96,9 +94,7 @@ fn interrupt() {
 }
 
 fn prepare(threads: Option<NonZeroUsize>) -> Result<()> {
-    // Not SIGHUP, which `nohup` must be able to ignore.
-    let mut signals = Signals::new([SIGINT, SIGTERM])?;
-    std::thread::spawn(move || signals.forever().for_each(|_| interrupt()));
+    bronca_platform::on_each_interrupt(interrupt)?;
     if let Some(threads) = threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
@@ -116,21 +112,27 @@ pub fn print(result: impl std::fmt::Display) -> Result<()> {
 }
 
 /// Refuses an output that is one of the inputs under any name, holds one, or lies inside an input
-/// folder. The input `-` is whatever standard input is.
+/// folder. `-` is whatever standard input or standard output is.
 pub fn protect_inputs<P: AsRef<Path>>(
     out: &Path,
     inputs: impl IntoIterator<Item = P>,
 ) -> Result<()> {
+    let (name, real_out) = match out == Path::new("-") {
+        true => ("to standard output".to_owned(), standard_output_path()),
+        false => (out.display().to_string(), real_path(out).ok()),
+    };
     // Writing to a terminal or a pipe destroys nothing, even if the input comes from there.
-    let stored = out.canonicalize().ok().filter(|real| real.is_file() || real.is_dir());
-    let Some(real_out) = stored else { return Ok(()) };
+    let real_out = real_out.filter(|real| real.is_file() || real.is_dir());
+    let overlaps = |real: PathBuf| {
+        real_out.as_ref().is_some_and(|out| real.starts_with(out) || out.starts_with(&real))
+    };
+    let written = FileId::of_output(out);
     for input in inputs {
         let input = input.as_ref();
-        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
-        let overlaps = |real: &Path| real.starts_with(&real_out) || real_out.starts_with(real);
-        if is_same_file(input, out) || input.canonicalize().is_ok_and(|real| overlaps(&real)) {
-            let (out, input) = (out.display(), input.display());
-            bail!("writing {out} would destroy the input {input}: choose another --out");
+        let is_written = written.is_some() && FileId::of_input(input) == written;
+        if is_written || real_path(input).is_ok_and(overlaps) {
+            let input = input.display();
+            bail!("writing {name} would destroy the input {input}: choose another --out");
         }
     }
     Ok(())
