@@ -33,7 +33,7 @@ impl Encoder {
         model.add(owner, &*self.tokenizer)?;
         model.add_with(owner, TENSORS, |path, origin| {
             let like = tensor_table(&[]).with_header(&self.header);
-            let mut writer = ArtifactWriter::create(path, &like, Packing::Plain)?;
+            let mut writer = ArtifactWriter::create(path, &like, Packing::RoundedNumbers)?;
             for tensor in self.header.shape(&self.task).tensors().iter().zip(&self.tuned.tensors) {
                 writer.write(&tensor_table(&[tensor]))?;
             }
@@ -41,7 +41,9 @@ impl Encoder {
         })?;
         let keys: Vec<_> = (0..self.header.architecture.vocab_size as u32).map(key).collect();
         let rows = keys.iter().zip(0..).map(|(key, word)| (key.as_str(), self.word(word)));
-        model.add_with(owner, VECTORS, |path, origin| VectorFile::seal(path, origin, (), rows))
+        model.add_with(owner, VECTORS, |path, origin| {
+            VectorFile::seal_packed(path, origin, (), rows, Packing::RoundedNumbers)
+        })
     }
 }
 

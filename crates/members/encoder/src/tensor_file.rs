@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
 use half::{bf16, f16};
 use safetensors::Dtype;
@@ -97,5 +96,5 @@ impl TensorFile {
 }
 
 fn read_at(file: &File, bytes: &mut [u8], start: u64) -> Result<(), String> {
-    file.read_exact_at(bytes, start).map_err(|error| error.to_string())
+    bronca_platform::read_exact_at(file, bytes, start).map_err(|error| error.to_string())
 }

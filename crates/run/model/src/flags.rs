@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bronca_device::DeviceFlag;
+use bronca_device::{DeviceChoice, DeviceFlag};
 use bronca_task::Observer;
 
 use crate::{Adjustments, Model, ModelError, ModelPlace};
@@ -28,6 +28,10 @@ pub struct ModelFlags {
 }
 
 impl ModelFlags {
+    pub fn device(&self) -> DeviceChoice {
+        self.device.choice
+    }
+
     pub fn load(&self, place: &ModelPlace, observer: &dyn Observer) -> Result<Model, ModelError> {
         let model = Model::open_at(place, self.device.choice, observer)?;
         model.caveat().into_iter().for_each(|caveat| observer.note(caveat));
