@@ -8,6 +8,7 @@
 
 mod adam;
 mod gradient;
+mod int8;
 mod layers;
 mod line;
 mod matrix;

@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use super::Cpu;
+use super::int8::{self, Footer, Levels};
 use super::line::{LANES, Line, flat, flat_mut, lines_for, room};
 use super::matrix::Rows;
 use super::product::Left;
@@ -14,13 +15,8 @@ use super::product::Left;
 pub enum Format {
     F32,
     Bf16,
-    /// Each row of the left operand and each column of the right has its own scale, so one text's
-    /// rounding never depends on another. Left values are offset by 128, as the instruction wants.
-    Int8,
+    Int8(Levels),
 }
-
-/// An int8 strip ends in a line of what the offset adds to each sum, and a line of scales.
-pub const INT8_FOOTER: usize = 2;
 
 impl Format {
     /// How many words hold so many numbers.
@@ -28,13 +24,18 @@ impl Format {
         match self {
             Self::F32 => numbers,
             Self::Bf16 => numbers.div_ceil(2),
-            Self::Int8 => numbers.div_ceil(4),
+            // AVX2 takes two words at a time.
+            Self::Int8(_) => numbers.div_ceil(4).next_multiple_of(2),
         }
+    }
+
+    pub fn is_int8(self) -> bool {
+        matches!(self, Self::Int8(_))
     }
 
     /// How many lines a strip of this depth takes.
     pub fn strip_lines(self, depth: usize) -> usize {
-        self.words(depth) + if self == Self::Int8 { INT8_FOOTER } else { 0 }
+        self.words(depth) + if self.is_int8() { Footer::LINES } else { 0 }
     }
 
     /// Packs the strip whose `depth` rows `row` gives.
@@ -53,7 +54,7 @@ impl Format {
                     *line = bf16_pairs(&row(2 * word), &second);
                 }
             }
-            Self::Int8 => pack_int8_strip(depth, row, strip),
+            Self::Int8(levels) => int8::pack_strip(levels, depth, row, strip),
         }
     }
 }
@@ -78,34 +79,6 @@ fn bf16_pairs(first: &Line, second: &Line) -> Line {
 
 /// Adding this to a small number leaves its nearest integer in the low bits.
 pub const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-
-/// Keeps the reciprocal of a scale finite.
-const SMALLEST_PEAK: f32 = 1e-20;
-
-#[inline(always)]
-fn pack_int8_strip(depth: usize, row: impl Fn(usize) -> Line, strip: &mut [Line]) {
-    let mut peaks = [SMALLEST_PEAK.to_bits(); LANES];
-    for index in 0..depth {
-        for (peak, value) in peaks.iter_mut().zip(row(index).0) {
-            *peak = value.abs().to_bits().max(*peak);
-        }
-    }
-    let scales = peaks.map(|peak| f32::from_bits(peak) / 127.0);
-    let reciprocals = scales.map(f32::recip);
-    let mut offsets = [0_i32; LANES];
-    let (lines, footer) = strip.split_at_mut(depth.div_ceil(4));
-    lines.fill(Line::ZERO);
-    for index in 0..depth {
-        let words: &mut [u32; LANES] = bytemuck::cast_mut(&mut lines[index / 4]);
-        let values = row(index).0;
-        for lane in 0..LANES {
-            let level = (values[lane] * reciprocals[lane] + ROUNDER).to_bits() & 0xff;
-            words[lane] |= level << (index % 4 * 8);
-            offsets[lane] += 128 * i32::from(level as i8);
-        }
-    }
-    footer.copy_from_slice(&[bytemuck::cast(offsets), Line(scales)]);
-}
 
 /// A left operand with each row's words side by side.
 #[derive(Default)]
@@ -177,19 +150,7 @@ fn pack_row(format: Format, values: &[f32], packed: &mut [Line]) -> f32 {
                 *half = (round_to_bf16(value) >> 16) as u16;
             }
         }
-        Format::Int8 => {
-            // Magnitudes order as their bits do, and an integer maximum vectorises.
-            let mut peak = SMALLEST_PEAK.to_bits();
-            for value in values {
-                peak = peak.max(value.abs().to_bits());
-            }
-            let scale = f32::from_bits(peak) / 127.0;
-            let reciprocal = scale.recip();
-            for (level, &value) in bytemuck::cast_slice_mut(packed).iter_mut().zip(values) {
-                *level = (value * reciprocal + (ROUNDER + 128.0)).to_bits() as u8;
-            }
-            return scale;
-        }
+        Format::Int8(_) => return int8::pack_row(values, packed),
     }
     1.0
 }
@@ -264,6 +225,6 @@ pub fn transpose_square(format: Format, square: &[Line], transposed: &mut [Line]
                 *line = bytemuck::cast(blocks);
             }
         }
-        Format::Int8 => unreachable!("int8 weights are never trained"),
+        Format::Int8(_) => unreachable!("int8 weights are never trained"),
     }
 }

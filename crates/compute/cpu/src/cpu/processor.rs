@@ -1,20 +1,23 @@
 //! Which instructions to use, found at run time.
 
+use super::int8::Levels;
 use super::pack::Format;
 use crate::{ComputeError, Mode, Role};
 
 const VARIABLE: &str = "BRONCA_CPU";
 
 /// The most that the CPU back end may use. It uses less on a processor that has less.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     /// f32 products with AVX-512 switched off.
     Avx2,
+    /// As `Int8`, with AVX-512 switched off.
+    Avx2Int8,
     /// f32 products.
     F32,
     /// bf16 products.
     Bf16,
-    /// bf16 products, and int8 for the recurrent layers when scoring.
+    /// bf16 products, and int8 for the recurrent layers and the encoder when scoring.
     Int8,
 }
 
@@ -33,7 +36,8 @@ pub(super) enum Instructions {
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
     instructions: Instructions,
-    limit: Limit,
+    bf16: bool,
+    int8: Option<Levels>,
 }
 
 impl Cpu {
@@ -42,19 +46,22 @@ impl Cpu {
         use std::arch::is_x86_feature_detected as has;
         let avx2 = has!("avx2") && has!("fma");
         let avx512 = has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
-        let narrow = has!("avx512bf16") && has!("avx512vnni");
-        let (instructions, best) = match (avx2, avx512 && limit > Limit::Avx2, narrow) {
-            (true, true, true) => (Instructions::Avx512, Limit::Int8),
-            (true, true, false) => (Instructions::Avx512, Limit::F32),
-            (true, false, _) => (Instructions::Avx2, Limit::F32),
-            (false, ..) => (Instructions::Baseline, Limit::F32),
-        };
-        Self { instructions, limit: limit.min(best) }
+        let wants_int8 = matches!(limit, Limit::Int8 | Limit::Avx2Int8);
+        if !avx2 {
+            Self { instructions: Instructions::Baseline, bf16: false, int8: None }
+        } else if !avx512 || matches!(limit, Limit::Avx2 | Limit::Avx2Int8) {
+            let int8 = wants_int8.then_some(Levels::Narrow);
+            Self { instructions: Instructions::Avx2, bf16: false, int8 }
+        } else {
+            let bf16 = limit != Limit::F32 && has!("avx512bf16");
+            let int8 = (wants_int8 && has!("avx512vnni")).then_some(Levels::Full);
+            Self { instructions: Instructions::Avx512, bf16, int8 }
+        }
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    pub fn new(limit: Limit) -> Self {
-        Self { instructions: Instructions::Baseline, limit: limit.min(Limit::F32) }
+    pub fn new(_: Limit) -> Self {
+        Self { instructions: Instructions::Baseline, bf16: false, int8: None }
     }
 
     /// The fastest that the processor and the `BRONCA_CPU` variable allow.
@@ -64,9 +71,10 @@ impl Cpu {
             "" | "int8" => Limit::Int8,
             "bf16" => Limit::Bf16,
             "f32" => Limit::F32,
-            "avx2" => Limit::Avx2,
+            "avx2" => Limit::Avx2Int8,
+            "avx2-f32" => Limit::Avx2,
             other => {
-                let remedy = "unset it, or set it to int8, bf16, f32 or avx2";
+                let remedy = "unset it, or set it to int8, bf16, f32, avx2 or avx2-f32";
                 return Err(ComputeError(format!("{VARIABLE} is `{other}`: {remedy}").into()));
             }
         };
@@ -85,25 +93,29 @@ impl Cpu {
             Instructions::Avx2 => "AVX2",
             Instructions::Baseline => std::env::consts::ARCH,
         };
-        let products = match self.limit {
-            Limit::Avx2 | Limit::F32 => "f32",
-            Limit::Bf16 => "bf16",
-            Limit::Int8 => "bf16 and int8",
-        };
-        format!("{instructions}, {products} products")
+        let wide = if self.bf16 { "bf16" } else { "f32" };
+        let narrow = if self.int8.is_some() { " and int8" } else { "" };
+        format!("{instructions}, {wide}{narrow} products")
     }
 
     /// The format in which a matrix of weights is multiplied.
     pub(super) fn format(self, role: Role, mode: Mode) -> Format {
-        match (self.limit, role, mode) {
-            (Limit::Avx2 | Limit::F32, ..) | (_, Role::Vector | Role::Statistic, _) => Format::F32,
-            (Limit::Int8, Role::InputGates(_) | Role::StateGates(_), Mode::Scoring) => Format::Int8,
-            _ => Format::Bf16,
+        match (role, mode, self.int8) {
+            (Role::Vector | Role::Statistic, ..) => Format::F32,
+            (Role::InputGates(_) | Role::StateGates(_), Mode::Scoring, Some(levels)) => {
+                Format::Int8(levels)
+            }
+            _ if self.bf16 => Format::Bf16,
+            _ => Format::F32,
         }
     }
 
     pub(super) fn supports(self, format: Format) -> bool {
-        format == Format::F32 || self.limit >= Limit::Bf16
+        match format {
+            Format::F32 => true,
+            Format::Bf16 => self.bf16,
+            Format::Int8(levels) => self.int8 == Some(levels),
+        }
     }
 
     /// Runs `work` compiled for the widest vectors. That reaches only inlined code, so the closure

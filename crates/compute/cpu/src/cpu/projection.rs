@@ -87,7 +87,7 @@ impl Projector {
     ) {
         let (cpu, group, (rows, _)) = (self.cpu, self.group, x.size());
         let (weights, biases) = (&tensors[projection.weights], &tensors[projection.bias].values);
-        let scales = projection.input_scale.filter(|_| weights.format == Format::Int8);
+        let scales = projection.input_scale.filter(|_| weights.format.is_int8());
         self.pack_rows(weights.format, x, scales.map(|scales| &tensors[scales].values[..]));
         let left = self.rows.rows(0, rows);
         map_tasks(

@@ -6,6 +6,7 @@ use crate::proofs::{self, Tolerance};
 
 fn each_kind(proof: impl Fn(&Cpu, Tolerance)) {
     proof(&Cpu::new(Limit::Avx2), Tolerance::F32);
+    proof(&Cpu::new(Limit::Avx2Int8), Tolerance::HALF);
     proof(&Cpu::new(Limit::F32), Tolerance::F32);
     proof(&Cpu::new(Limit::Bf16), Tolerance::HALF);
     proof(&Cpu::new(Limit::Int8), Tolerance::HALF);

@@ -4,13 +4,16 @@
 //! is why a row's result depends neither on the other rows nor on the thread count.
 
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod library;
 mod peak;
 
 use super::Cpu;
+use super::int8::Footer;
 use super::line::Line;
-use super::pack::{Format, INT8_FOOTER};
+use super::pack::Format;
 use super::processor::Instructions;
 
 /// The most strips in a [`Panel`].
@@ -45,6 +48,14 @@ pub struct Sums<'a> {
     pub add: bool,
 }
 
+impl Sums<'_> {
+    #[inline(always)]
+    fn put(&mut self, strip: usize, row: usize, product: Line) {
+        let line = &mut self.lines[strip * self.stride + row];
+        if self.add { line.add(&product) } else { *line = product }
+    }
+}
+
 /// Multiplies on the calling thread.
 pub fn multiply(cpu: Cpu, left: Left, panel: Panel, sums: Sums) {
     if left.rows == 0 {
@@ -54,7 +65,7 @@ pub fn multiply(cpu: Cpu, left: Left, panel: Panel, sums: Sums) {
     assert!((1..=MOST_STRIPS).contains(&panel.strips) && panel.depth > 0);
     let last_word = (left.rows - 1) * left.row_stride + (panel.depth - 1) * left.depth_stride;
     assert!(last_word < left.words.len() && left.rows <= left.scales.len());
-    let footer = if panel.format == Format::Int8 { INT8_FOOTER } else { 0 };
+    let footer = if panel.format.is_int8() { Footer::LINES } else { 0 };
     assert!(panel.depth + footer <= panel.stride);
     assert!(panel.strips * panel.stride <= panel.lines.len());
     assert!((panel.strips - 1) * sums.stride + left.rows <= sums.lines.len());
@@ -63,7 +74,12 @@ pub fn multiply(cpu: Cpu, left: Left, panel: Panel, sums: Sums) {
         // SAFETY: the operands were checked above, and `cpu` vouches for the instructions.
         #[cfg(target_arch = "x86_64")]
         Instructions::Avx512 => unsafe { avx512::multiply(left, panel, sums) },
-        // SAFETY: as above. Without AVX-512 the only supported format is f32.
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Instructions::Avx2 if panel.format.is_int8() => unsafe {
+            avx2::multiply(left, panel, sums)
+        },
+        // SAFETY: as above. The only other format that it supports is f32.
         #[cfg(target_arch = "x86_64")]
         Instructions::Avx2 => unsafe { library::multiply(library::AVX2, left, panel, sums) },
         // SAFETY: as above.

@@ -12,7 +12,6 @@ use super::outputs::margins;
 use super::pass::Pass;
 use super::shape::BlockPlaces;
 use crate::cpu::Cpu;
-use crate::cpu::pack::Format;
 use crate::cpu::parameter::Parameter;
 use crate::{Mode, Role};
 
@@ -44,7 +43,7 @@ impl TransformerScorer {
         shape: TransformerShape,
         values: impl Fn(usize) -> Result<Vec<f32>, E> + Sync,
     ) -> Result<Self, E> {
-        let in_int8 = cpu.format(ROUNDED, Mode::Scoring) == Format::Int8;
+        let in_int8 = cpu.format(ROUNDED, Mode::Scoring).is_int8();
         let blocks = shape.places().blocks;
         let projections = Vec::from_iter(blocks.iter().flat_map(BlockPlaces::projections));
         let tensors = shape.tensors().into_par_iter().enumerate().map(|(place, spec)| {
