@@ -14,23 +14,21 @@ const COPIED_AT_ONCE: usize = 1 << 20;
 
 pub(crate) enum Contents {
     OnDisk(File),
-    CompiledIn(&'static [u8]),
+    InMemory(Bytes),
 }
 
 impl Contents {
     pub fn len(&self) -> u64 {
         match self {
             Self::OnDisk(file) => file.len(),
-            Self::CompiledIn(bytes) => bytes.len() as u64,
+            Self::InMemory(bytes) => bytes.len() as u64,
         }
     }
 
     pub fn footer(&self) -> Result<ArrowReaderMetadata, ParquetError> {
         match self {
             Self::OnDisk(file) => ArrowReaderMetadata::load(file, Default::default()),
-            Self::CompiledIn(bytes) => {
-                ArrowReaderMetadata::load(&Bytes::from_static(bytes), Default::default())
-            }
+            Self::InMemory(bytes) => ArrowReaderMetadata::load(bytes, Default::default()),
         }
     }
 
@@ -41,7 +39,7 @@ impl Contents {
                 let mut bytes = vec![0; (end - start) as usize];
                 read_exact_at(file, &mut bytes, start).map(|()| bytes.into())
             }
-            Self::CompiledIn(bytes) => Ok(Bytes::from_static(&bytes[start as usize..end as usize])),
+            Self::InMemory(bytes) => Ok(bytes.slice(start as usize..end as usize)),
         }
     }
 

@@ -52,7 +52,7 @@ impl Split {
         }
     }
 
-    fn named(name: &str) -> Result<Self, TableError> {
+    pub fn named(name: &str) -> Result<Self, TableError> {
         let found =
             [Self::Train, Self::Test, Self::Excluded].into_iter().find(|s| s.name() == name);
         found.ok_or_else(|| TableError::Invalid(format!("`{name}` is not a split")))

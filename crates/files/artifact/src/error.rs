@@ -23,6 +23,13 @@ pub enum ArtifactError {
     )]
     Foreign { path: PathBuf },
     #[error(
+        "{path} was saved by another program, and here only the file that bronca wrote will do: \
+         make it again"
+    )]
+    Resaved { path: PathBuf },
+    #[error("cannot use {path}: {reason}")]
+    Unfit { path: PathBuf, reason: String },
+    #[error(
         "{path} has format {found} and this bronca reads up to {FORMAT_VERSION}: upgrade bronca"
     )]
     Newer { path: PathBuf, found: u32 },
@@ -48,6 +55,10 @@ impl ArtifactError {
         E: Into<Box<dyn Error + Send + Sync>>,
     {
         move |source| Self::Write { path: path.to_owned(), source: source.into() }
+    }
+
+    pub fn unfit(path: &Path, reason: impl ToString) -> Self {
+        Self::Unfit { path: path.to_owned(), reason: reason.to_string() }
     }
 
     pub(crate) fn damaged(path: &Path, reason: impl ToString) -> Self {

@@ -1,6 +1,6 @@
 //! What an artifact says about itself, in its Parquet key-value metadata.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::Path;
 
@@ -13,6 +13,7 @@ use crate::ArtifactError;
 /// Raise this, with a step in `migration` and stored models to test it, when a table's meaning changes.
 pub const FORMAT_VERSION: u32 = 2;
 
+pub(crate) const CREATOR: &str = "bronca";
 pub(crate) const FORMAT_KEY: &str = "bronca.format";
 pub(crate) const DESCRIPTION_KEY: &str = "bronca";
 pub(crate) const CHECKSUM_KEY: &str = "bronca.checksum";
@@ -39,6 +40,25 @@ pub struct Origin {
     pub learned: Option<LabelCounts>,
     /// Markdown for the card of a model and of all that is made from it, such as credits.
     pub about: Option<String>,
+    #[serde(default, skip_serializing_if = "Edits::is_empty")]
+    pub edits: Edits,
+}
+
+/// What a user did between the stages.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Edits {
+    /// The kinds of the tables that another program saved.
+    pub tables: BTreeSet<String>,
+    /// If the tokens are not those that bronca makes of the text, how they differ.
+    pub own_tokens: Option<serde_json::Value>,
+    /// The columns that a model needs besides the text. With any, it scores no raw text.
+    pub needs: BTreeSet<String>,
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -158,7 +158,7 @@ impl FolderFiles {
         if let Some(files) = self.compiled {
             let found = files.iter().find(|file| file.0 == name);
             let (_, bytes) = found.ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))?;
-            return Ok(Contents::CompiledIn(bytes));
+            return Ok(Contents::InMemory(bytes::Bytes::from_static(bytes)));
         }
         if !path.symlink_metadata().map_err(&unreadable)?.is_file() {
             return Err(ArtifactError::damaged(path, "a link or folder stands in its place"));

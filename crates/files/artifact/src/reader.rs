@@ -5,8 +5,8 @@ use arrow_array::RecordBatch;
 use arrow_select::concat::concat_batches;
 use bronca_table::{Cell, Stored, Table, TableError};
 use bytes::{Buf, Bytes};
-use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, ProjectionMask};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 use rayon::prelude::*;
@@ -14,9 +14,12 @@ use serde::de::DeserializeOwned;
 
 use crate::contents::Contents;
 use crate::metadata::{
-    BLANK_CHECKSUM, CHECKSUM_KEY, DESCRIPTION_KEY, Description, FORMAT_KEY, replace_checksum,
+    BLANK_CHECKSUM, CHECKSUM_KEY, CREATOR, DESCRIPTION_KEY, Description, FORMAT_KEY,
+    replace_checksum,
 };
-use crate::{ArtifactError, FORMAT_VERSION, Origin, checksum, fingerprint, migration};
+use crate::{ArtifactError, FORMAT_VERSION, Origin, checksum, fingerprint, migration, writer};
+
+const EDITED_CHUNK_ROWS: usize = 4096;
 
 /// An open artifact. Its footer has been checked; each chunk is checked before it is decoded.
 pub struct Artifact {
@@ -27,6 +30,7 @@ pub struct Artifact {
     format: u32,
     description: Description,
     checksum: String,
+    is_edited: bool,
 }
 
 impl Artifact {
@@ -44,6 +48,11 @@ impl Artifact {
             found.and_then(|entry| entry.value.clone()).ok_or_else(foreign)
         };
 
+        // Arrow's writers keep our keys, and add theirs. Damage to one mark leaves the other.
+        let has_our_keys = entry(FORMAT_KEY).is_ok() && entry(ARROW_SCHEMA_META_KEY).is_err();
+        if parquet.metadata().file_metadata().created_by() != Some(CREATOR) && !has_our_keys {
+            return Err(ArtifactError::Resaved { path: path.to_owned() });
+        }
         let found = entry(FORMAT_KEY)?.parse().map_err(|_| foreign())?;
         if found > FORMAT_VERSION {
             return Err(ArtifactError::Newer { path: path.to_owned(), found });
@@ -52,10 +61,38 @@ impl Artifact {
             .and_then(|stored| serde_json::from_value(migration::description(found, stored)))
             .map_err(|error| ArtifactError::damaged(path, error))?;
         let checksum = entry(CHECKSUM_KEY)?;
+        let (path, format) = (path.to_owned(), found);
         let artifact =
-            Self { path: path.to_owned(), contents, parquet, format: found, description, checksum };
+            Self { path, contents, parquet, format, description, checksum, is_edited: false };
         artifact.check_footer()?;
         Ok(artifact)
+    }
+
+    /// An artifact in memory, which stands for the edited table at `path` once that is checked.
+    pub fn of_edited(
+        path: &Path,
+        kind: &str,
+        origin: &Origin,
+        table: &Table,
+    ) -> Result<Self, ArtifactError> {
+        let (all, rows) = (table.to_batch(), table.rows());
+        let chunks = (0..rows).step_by(EDITED_CHUNK_ROWS).map(|first| {
+            let chunk = all.slice(first, EDITED_CHUNK_ROWS.min(rows - first));
+            Table::from_batch(Default::default(), &chunk)
+        });
+        Self::of_edited_chunks(path, kind, origin, table, chunks)
+    }
+
+    pub(crate) fn of_edited_chunks(
+        path: &Path,
+        kind: &str,
+        origin: &Origin,
+        like: &Table,
+        chunks: impl Iterator<Item = Table>,
+    ) -> Result<Self, ArtifactError> {
+        let bytes = writer::encode(kind, origin, like, chunks);
+        let bytes = bytes.map_err(|error| ArtifactError::unfit(path, error))?;
+        Ok(Self { is_edited: true, ..Self::of(path, Contents::InMemory(bytes.into()))? })
     }
 
     /// Opens an artifact that has to be of one kind.
@@ -96,6 +133,15 @@ impl Artifact {
 
     pub fn checksum(&self) -> &str {
         &self.checksum
+    }
+
+    /// Whether it stands for a table that another program saved.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.parquet.schema().fields().iter().map(|field| field.name().as_str())
     }
 
     pub fn header<T: DeserializeOwned>(&self) -> Result<T, ArtifactError> {
@@ -148,8 +194,7 @@ impl Artifact {
         columns: &[&str],
         decode: impl Fn(&Table) -> Result<T, TableError> + Sync,
     ) -> Result<Vec<T>, ArtifactError> {
-        let places = columns.iter().filter_map(|name| self.parquet.schema().index_of(name).ok());
-        let mask = ProjectionMask::roots(self.parquet.parquet_schema(), places);
+        let mask = self.mask(columns);
         self.each_chunk(|index| self.decode_batches(&self.batches(index, mask.clone())?, &decode))
     }
 
@@ -175,7 +220,14 @@ impl Artifact {
         self.decode_batches(&batches.concat(), decode)
     }
 
-    /// The same, for the columns alone.
+    /// The named columns, whole.
+    pub fn table(&self, columns: &[&str]) -> Result<Table, ArtifactError> {
+        let mask = self.mask(columns);
+        let batches = self.each_chunk(|index| self.batches(index, mask.clone()))?;
+        self.decode_batches(&batches.concat(), |table| Ok(table.clone()))
+    }
+
+    /// Hands `decode` the columns with no rows.
     pub fn decode_no_rows<T>(
         &self,
         decode: impl FnOnce(&Table) -> Result<T, TableError>,
@@ -185,6 +237,11 @@ impl Artifact {
 
     pub fn load<T: Stored>(&self) -> Result<T, ArtifactError> {
         self.decode(T::from_table)
+    }
+
+    fn mask(&self, columns: &[&str]) -> ProjectionMask {
+        let places = columns.iter().filter_map(|name| self.parquet.schema().index_of(name).ok());
+        ProjectionMask::roots(self.parquet.parquet_schema(), places)
     }
 
     fn each_chunk<T: Send>(
@@ -240,7 +297,10 @@ impl Artifact {
     }
 
     pub fn damaged(&self, reason: impl ToString) -> ArtifactError {
-        ArtifactError::damaged(&self.path, reason)
+        match self.is_edited {
+            true => ArtifactError::unfit(&self.path, reason),
+            false => ArtifactError::damaged(&self.path, reason),
+        }
     }
 }
 

@@ -54,21 +54,29 @@ impl<L: Serialize + DeserializeOwned> VectorFile<L> {
         packing: Packing,
     ) -> Result<Sealed, ArtifactError> {
         let rows: Vec<_> = rows.collect();
-        let table = |rows: &[(&str, &[f32])]| {
-            Table::new()
-                .with_texts("word", rows.iter().map(|row| row.0))
-                .with_number_lists("vector", rows.iter().map(|row| row.1))
-        };
-        let header = Header {
-            layout,
-            dimensions: rows.first().map_or(0, |row| row.1.len()),
-            first_words: rows.chunks(WORDS_A_CHUNK).map(|chunk| chunk[0].0.to_owned()).collect(),
-        };
-        let like = table(&[]).with_header(&header);
-        let mut writer = ArtifactWriter::create(path, &like, packing)?;
+        let mut writer = ArtifactWriter::create(path, &Self::like(layout, &rows), packing)?;
         let chunks: Vec<_> = rows.chunks(WORDS_A_CHUNK).collect();
         writer.write_each(chunks.len(), &|chunk| Ok(table(chunks[chunk])))?;
         writer.seal(VECTORS, origin)
+    }
+
+    /// As [`Artifact::of_edited`]. `rows` are sorted by word.
+    pub fn of_edited(
+        path: &Path,
+        origin: &Origin,
+        layout: L,
+        rows: &[(&str, &[f32])],
+    ) -> Result<Artifact, ArtifactError> {
+        let chunks = rows.chunks(WORDS_A_CHUNK).map(table);
+        Artifact::of_edited_chunks(path, VECTORS, origin, &Self::like(layout, rows), chunks)
+    }
+
+    fn like(layout: L, rows: &[(&str, &[f32])]) -> Table {
+        table(&[]).with_header(&Header {
+            layout,
+            dimensions: rows.first().map_or(0, |row| row.1.len()),
+            first_words: rows.chunks(WORDS_A_CHUNK).map(|chunk| chunk[0].0.to_owned()).collect(),
+        })
     }
 
     pub fn new(artifact: Artifact) -> Result<Self, ArtifactError> {
@@ -126,4 +134,10 @@ impl<L: Serialize + DeserializeOwned> VectorFile<L> {
         })?;
         Ok(self.chunks[index].get_or_init(|| rows))
     }
+}
+
+fn table(rows: &[(&str, &[f32])]) -> Table {
+    Table::new()
+        .with_texts("word", rows.iter().map(|row| row.0))
+        .with_number_lists("vector", rows.iter().map(|row| row.1))
 }

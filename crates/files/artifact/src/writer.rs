@@ -18,7 +18,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::metadata::{
-    BLANK_CHECKSUM, CHECKSUM_KEY, Chunk, DESCRIPTION_KEY, Description, FORMAT_KEY, replace_checksum,
+    BLANK_CHECKSUM, CHECKSUM_KEY, CREATOR, Chunk, DESCRIPTION_KEY, Description, FORMAT_KEY,
+    replace_checksum,
 };
 use crate::{ArtifactError, FORMAT_VERSION, Origin, PendingFile, checksum};
 
@@ -93,7 +94,7 @@ impl Encoder {
             .set_offset_index_disabled(true)
             .set_max_row_group_row_count(None)
             // The library's version would change every checksum at each upgrade.
-            .set_created_by("bronca".to_owned())
+            .set_created_by(CREATOR.to_owned())
             .build();
         let options =
             ArrowWriterOptions::new().with_properties(properties).with_skip_arrow_metadata(true);
@@ -235,6 +236,22 @@ impl Sealed {
     pub fn commit(self) -> Result<String, ArtifactError> {
         self.file.commit().map(|()| self.checksum)
     }
+}
+
+/// The bytes of an artifact of these chunks. `like` gives the columns and the header.
+pub(crate) fn encode(
+    kind: &str,
+    origin: &Origin,
+    like: &Table,
+    chunks: impl Iterator<Item = Table>,
+) -> Result<Vec<u8>, ParquetError> {
+    let (mut encoder, columns) = Encoder::new(like, Packing::Plain)?;
+    let mut bytes = Vec::new();
+    for chunk in chunks {
+        encoder.chunk(columns.encode(&chunk)?, |chunk| bytes.write_all(chunk))?;
+    }
+    bytes.extend(encoder.footer(FORMAT_VERSION, kind, origin, like.raw_header())?.0);
+    Ok(bytes)
 }
 
 /// Artifacts record fingerprints, so these two stay as they are, whatever becomes of the format.
