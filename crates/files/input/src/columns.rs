@@ -6,19 +6,19 @@ use arrow_array::{Array, ArrayRef, RecordBatch, StringArray};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
 
-use crate::error::{Problem, excerpt};
+use crate::error::{Candidate, Problem, excerpt};
 use crate::label_column::are_page_sources;
 use crate::labels::{LabelParser, Meaning, require_positives};
 use crate::names;
-use crate::options::ReadOptions;
+use crate::options::{ReadOptions, flags};
 use crate::posts::holds_json;
+use crate::times::WrittenTime;
 
-const TEXT_FLAG: &str = "--text-column";
-const LABEL_FLAG: &str = "--label-column";
-const ID_FLAG: &str = "--id-column";
 const NO_NAMES_HINT: &str = "\nIf the first row is data, add --no-header. If each line is one \
                              post, pass --format lines.";
-const LISTED_COLUMNS: usize = 40;
+
+/// How many of a column's values show what kind it holds.
+const SAMPLE_VALUES: usize = 200;
 
 /// Chooses by the names and the values of a file's first batch.
 pub struct Chooser<'a> {
@@ -34,7 +34,7 @@ impl<'a> Chooser<'a> {
     }
 
     pub fn text(&self) -> Result<usize, Problem> {
-        if let Some(column) = self.chosen(&self.options.text_column, TEXT_FLAG)? {
+        if let Some(column) = self.chosen(&self.options.text_column, flags::TEXT)? {
             return Ok(column);
         }
         let mut found = if names::are_scores(&self.names) {
@@ -47,20 +47,20 @@ impl<'a> Chooser<'a> {
         // Twitter's `text` is cut short when there is a `full_text`.
         found = prefer(found, |column| self.names[column] == "full_text");
         match found[..] {
-            [column] => self.single_values(column, TEXT_FLAG),
+            [column] => self.single_values(column, flags::TEXT),
             [] if matches!(self.names[..], [name] if !names::is_label_or_id(name)) => {
-                self.single_values(0, TEXT_FLAG)
+                self.single_values(0, flags::TEXT)
             }
             [] => {
                 let reason = "no column has a usual name for posts, such as text or texto";
-                Err(self.which(reason, TEXT_FLAG, &self.matching(|_| true), NO_NAMES_HINT))
+                Err(self.which(reason, flags::TEXT, &self.matching(|_| true), NO_NAMES_HINT))
             }
-            _ => Err(self.which("several columns could hold the posts", TEXT_FLAG, &found, "")),
+            _ => Err(self.which("several columns could hold the posts", flags::TEXT, &found, "")),
         }
     }
 
     pub fn id(&self, text: usize) -> Result<Option<usize>, Problem> {
-        if let Some(column) = self.chosen(&self.options.id_column, ID_FLAG)? {
+        if let Some(column) = self.chosen(&self.options.id_column, flags::ID)? {
             return Ok(Some(column));
         }
         let usable = |column: &usize| *column != text && self.single_values(*column, "").is_ok();
@@ -73,23 +73,42 @@ impl<'a> Chooser<'a> {
         Ok(best.map(|(_, column)| column))
     }
 
+    pub fn author(&self) -> Result<Option<usize>, Problem> {
+        let typed = self.chosen(&self.options.author_column, flags::AUTHOR)?;
+        Ok(typed.or_else(|| self.best(names::author_rank, |_| true)))
+    }
+
+    /// A column `time` may hold only the hour, or how long a task took.
+    pub fn time(&self) -> Result<Option<usize>, Problem> {
+        let typed = self.chosen(&self.options.time_column, flags::TIME)?;
+        Ok(typed.or_else(|| self.best(names::time_rank, |cell| WrittenTime::parse(cell).is_some())))
+    }
+
+    /// The column with the best name among those with a fitting value.
+    fn best(&self, rank: fn(&str) -> Option<usize>, fits: fn(&str) -> bool) -> Option<usize> {
+        let ranked = |column: usize| Some((rank(self.names[column])?, column));
+        let ranked = (0..self.names.len()).filter_map(ranked);
+        let fitting = ranked.filter(|(_, column)| self.sample(*column).iter().any(|it| fits(it)));
+        fitting.min().map(|(_, column)| column)
+    }
+
     /// The column of a label that the user named. It is a model's verdict only if the true label
     /// is not beside it.
     pub fn label_typed(&self, typed: &str) -> Result<Option<usize>, Problem> {
         for name in names::alternatives(typed) {
-            let (literal, true_label) = (self.named(name, LABEL_FLAG)?, self.label_called(name)?);
+            let (literal, true_label) = (self.named(name, flags::LABEL)?, self.label_called(name)?);
             let found = true_label.or(literal);
             if found.is_some() {
                 return Ok(found);
             }
         }
-        self.lacking(typed, LABEL_FLAG)
+        self.lacking(typed, flags::LABEL)
     }
 
     /// A label under its own name, as a corpus spells it, or as scores keep it. Never a verdict.
     pub fn label_called(&self, name: &str) -> Result<Option<usize>, Problem> {
         for prefix in ["", "label_", "input_"] {
-            let found = self.named(&format!("{prefix}{name}"), LABEL_FLAG)?;
+            let found = self.named(&format!("{prefix}{name}"), flags::LABEL)?;
             let is_rescored = prefix == "input_" && self.is_rescored();
             if !is_rescored
                 && found.is_some_and(|column| !names::is_verdict(self.names[column], &self.names))
@@ -117,8 +136,8 @@ impl<'a> Chooser<'a> {
         found = prefer(found, |column| self.holds_labels(column, parser()));
         match found[..] {
             [] => Ok(None),
-            [column] => self.single_values(column, LABEL_FLAG).map(Some),
-            _ => Err(self.which("several columns could hold the labels", LABEL_FLAG, &found, "")),
+            [column] => self.single_values(column, flags::LABEL).map(Some),
+            _ => Err(self.which("several columns could hold the labels", flags::LABEL, &found, "")),
         }
     }
 
@@ -132,7 +151,7 @@ impl<'a> Chooser<'a> {
             Some(typed) => &format!("it has none of the labels {typed}"),
             None => "no column has a usual name for labels, such as label or etiqueta",
         };
-        self.which(reason, LABEL_FLAG, &others, "\nOr pass --labels FILE, with one label a line.")
+        self.which(reason, flags::LABEL, &others, "\nOr pass --labels FILE, with one label a line.")
     }
 
     /// In scores of scores, the input's columns hold an earlier model's verdicts.
@@ -210,6 +229,13 @@ impl<'a> Chooser<'a> {
         strings(self.table.column(self.single_values(column, "").ok()?)).ok()
     }
 
+    /// The first values that are not blank.
+    fn sample(&self, column: usize) -> Vec<String> {
+        let values = self.values(column).unwrap_or_else(|| StringArray::new_null(0));
+        let filled = values.iter().flatten().filter(|value| !value.trim().is_empty());
+        filled.take(SAMPLE_VALUES).map(str::to_owned).collect()
+    }
+
     fn holds_words(&self, column: usize) -> bool {
         let has_letters = |value: &str| value.contains(char::is_alphabetic);
         self.values(column).is_some_and(|values| values.iter().flatten().any(has_letters))
@@ -232,16 +258,11 @@ impl<'a> Chooser<'a> {
         columns: &[usize],
         hint: &'static str,
     ) -> Problem {
-        let line = |column: &usize| {
-            let values = self.values(*column).unwrap_or_else(|| StringArray::new_null(0));
-            let sample = values.iter().flatten().find(|value| !value.trim().is_empty());
-            let name = excerpt(self.names[*column]);
-            match sample {
-                Some(sample) => format!("\n  {name}, such as {:?}", excerpt(sample)),
-                None => format!("\n  {name}"),
-            }
+        let candidate = |column: &usize| Candidate {
+            name: self.names[*column].to_owned(),
+            sample: self.sample(*column).first().map(|value| excerpt(value)),
         };
-        let candidates = columns.iter().take(LISTED_COLUMNS).map(line).collect();
+        let candidates = columns.iter().map(candidate).collect();
         Problem::WhichColumn { reason: reason.to_owned(), flag, candidates, hint }
     }
 }
@@ -258,6 +279,13 @@ fn prefer(columns: Vec<usize>, test: impl Fn(usize) -> bool) -> Vec<usize> {
 /// A column of any plain type as text, with nulls as empty strings.
 pub fn strings(column: &ArrayRef) -> Result<StringArray, Problem> {
     let strict = CastOptions { safe: false, ..CastOptions::default() };
+    let column = match column.data_type() {
+        // The same instants, with no need of a table of zones.
+        DataType::Timestamp(unit, Some(_)) => {
+            &cast_with_options(column, &DataType::Timestamp(*unit, Some("+00:00".into())), &strict)?
+        }
+        _ => column,
+    };
     let column = cast_with_options(column, &DataType::Utf8, &strict)?;
     let column = column.as_string::<i32>();
     if column.null_count() == 0 {

@@ -38,6 +38,49 @@ impl Display for Place {
     }
 }
 
+/// Why one row cannot be read, though those around it can.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RowFault {
+    #[error("it is not valid UTF-8 (if the file has another encoding, name that with --encoding)")]
+    NotUtf8,
+    #[error(
+        "a quote opens a cell and does not close at its end (a quote inside a quoted cell is \
+         written twice)"
+    )]
+    BrokenQuote,
+    #[error(
+        "the table has {expected} columns and this row has {found} (a post that holds the \
+         separator or a line break needs quotes around it)"
+    )]
+    Width { expected: usize, found: usize },
+    #[error("it has more than one __label__")]
+    SeveralLabels,
+    #[error("{0}")]
+    Syntax(String),
+    #[error("it lacks the key that holds the other posts")]
+    NoText,
+    #[error("its key {0:?} comes twice")]
+    RepeatedKey(String),
+    #[error("its key {0:?} holds a list or an object")]
+    NestedText(String),
+}
+
+/// A column that the user may choose, with its first value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub name: String,
+    pub sample: Option<String>,
+}
+
+fn listed(candidates: &[Candidate]) -> String {
+    const MOST: usize = 40;
+    let line = |Candidate { name, sample }: &Candidate| match sample {
+        Some(sample) => format!("\n  {name:.120}, such as {sample:?}"),
+        None => format!("\n  {name:.120}"),
+    };
+    candidates.iter().take(MOST).map(line).collect()
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     #[error("cannot be read: {0}. Check the path, and that the file is whole")]
@@ -49,10 +92,14 @@ pub enum Problem {
          byte-order mark, pass --encoding utf-16le (or utf-16be); if it is packed, unpack it"
     )]
     NotText,
+    #[error("is {0}, which cannot be read. Unpack it, or export the posts as JSON, CSV or text")]
+    Foreign(&'static str),
+    #[error("holds no file of posts, such as a table, a JSON export or a chat. Name one inside it")]
+    NoFiles,
     #[error("--encoding {0} is not known. Try utf-8, utf-16le, windows-1252 or macintosh")]
     UnknownEncoding(String),
-    #[error("{place}: {reason}. Mend it, or pass --skip-bad-rows to go on without it")]
-    BadRow { place: Place, reason: String },
+    #[error("{place}: {fault}. Mend it, or pass --skip-bad-rows to go on without it")]
+    BadRow { place: Place, fault: RowFault },
     #[error("{place}: {reason}. Mend the JSON there; the rows after it cannot be told apart")]
     BadJson { place: Place, reason: String },
     #[error(
@@ -90,8 +137,13 @@ pub enum Problem {
     NoParts,
     #[error("has the columns {found}, but the first part has {expected}. Read the parts apart")]
     OtherColumns { expected: String, found: String },
-    #[error("{reason}. Choose one with {flag} NAME:{candidates}{hint}")]
-    WhichColumn { reason: String, flag: &'static str, candidates: String, hint: &'static str },
+    #[error("{reason}. Choose one with {flag} NAME:{}{hint}", listed(.candidates))]
+    WhichColumn {
+        reason: String,
+        flag: &'static str,
+        candidates: Vec<Candidate>,
+        hint: &'static str,
+    },
     #[error(
         "column {column:?} holds lists or objects, not single values. Choose another with {flag}, \
          or export one record a post"

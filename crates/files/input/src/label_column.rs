@@ -8,6 +8,7 @@ use crate::columns::strings;
 use crate::error::{Place, Problem, excerpt};
 use crate::label_file::LabelFile;
 use crate::labels::{LabelParser, Meaning, most_slips};
+use crate::notes::Note;
 use crate::rows::{Position, RawRows};
 
 /// How the page's download marks a label that nobody has checked.
@@ -111,21 +112,14 @@ impl LabelColumn {
         }
     }
 
-    pub fn remarks(&self) -> Vec<String> {
+    pub fn notes(&self) -> impl Iterator<Item = Note> {
         let Self { by_model, soft, .. } = *self;
-        let name = self.describe();
-        let remarks = [
-            (
-                by_model > 0,
-                format!("rows whose {name} came from a model, left unlabelled: {by_model}"),
-            ),
-            (soft > 0, format!("soft labels between 0 and 1 in {name}: {soft}")),
-            (
-                self.parser.ignores_positive(),
-                format!("{name} has no value of --positive, and is read as usual"),
-            ),
+        let notes = [
+            (by_model > 0).then(|| Note::ModelLabels { column: self.describe(), rows: by_model }),
+            (soft > 0).then(|| Note::SoftLabels { column: self.describe(), rows: soft }),
+            self.parser.ignores_positive().then(|| Note::PositiveUnused(self.describe())),
         ];
-        remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark).collect()
+        notes.into_iter().flatten()
     }
 }
 

@@ -18,6 +18,22 @@ const ID: &[&str] = &[
     "id_str", "id", "tweet_id", "tweetid", "id_tweet", "tuit_id", "id_tuit", "status_id",
     "comment_id", "id_comentario", "post_id", "message_id", "id_mensaje", "identificador",
 ];
+/// Best first, and without the gaps between words, so that `screenName` is `screen_name`.
+#[rustfmt::skip]
+const AUTHOR: &[&str] = &[
+    "author", "autor", "autora", "screenname", "userscreenname", "username", "userusername",
+    "authorusername", "authorname", "authordisplayname", "nombredeusuario", "nombreusuario",
+    "usuario", "usuaria", "user", "handle", "sendername", "sender", "remitente", "from", "cuenta",
+    "account", "nick", "nickname", "uniqueid", "profilename", "authorid", "userid", "idusuario",
+    "idautor", "nombre", "name",
+];
+#[rustfmt::skip]
+const TIME: &[&str] = &[
+    "time", "datetime", "fechahora", "fechayhora", "timestamp", "createdat", "createdutc",
+    "createdtime", "createtime", "createtimeiso", "created", "publishedat", "published", "postedat",
+    "fechadepublicacion", "fechapublicacion", "fechadecreacion", "fechacreacion", "publicado",
+    "creado", "date", "fecha", "timestampms", "marcatemporal", "marcadetiempo", "ts", "dia", "day",
+];
 
 const LIST_MARKS: [char; 2] = [',', '|'];
 
@@ -73,6 +89,19 @@ pub fn is_label_or_id(name: &str) -> bool {
 pub fn id_rank(name: &str) -> Option<usize> {
     let name = fold(name);
     ID.iter().position(|id| *id == name)
+}
+
+pub fn author_rank(name: &str) -> Option<usize> {
+    rank_among(AUTHOR, name)
+}
+
+pub fn time_rank(name: &str) -> Option<usize> {
+    rank_among(TIME, name)
+}
+
+fn rank_among(usual: &[&str], name: &str) -> Option<usize> {
+    let name = fold(name).replace('_', "");
+    usual.iter().position(|usual| *usual == name)
 }
 
 /// Whether the user's spelling names this column.

@@ -4,9 +4,16 @@ use std::path::PathBuf;
 
 use bronca_task::Task;
 
-use crate::UnpackLimit;
+use crate::{DateOrder, UnpackLimit, names};
 
-use crate::names;
+/// The flags that name a column, by which an error says what the column is wanted for.
+pub mod flags {
+    pub const TEXT: &str = "--text-column";
+    pub const LABEL: &str = "--label-column";
+    pub const ID: &str = "--id-column";
+    pub const AUTHOR: &str = "--author-column";
+    pub const TIME: &str = "--time-column";
+}
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
@@ -26,6 +33,15 @@ pub struct ReadOptions {
     /// The column that holds the ids [default: found by its name, else the row's number]
     #[arg(long, value_name = "COLUMN")]
     pub id_column: Option<String>,
+    /// The column that holds the authors [default: found by its name]
+    #[arg(long, value_name = "COLUMN")]
+    pub author_column: Option<String>,
+    /// The column that holds the times [default: found by its name]
+    #[arg(long, value_name = "COLUMN")]
+    pub time_column: Option<String>,
+    /// Whether a date such as 1/2/25 starts with its day or its month [default: as other dates show]
+    #[arg(long, value_name = "ORDER", value_enum)]
+    pub date_order: Option<DateOrder>,
     /// The labels that mean aggressive; every other label then means not aggressive
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     pub positive: Vec<String>,

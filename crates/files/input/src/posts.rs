@@ -33,7 +33,7 @@ pub struct Posts {
 }
 
 /// One column of a file, in each of its batches.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PostColumn {
     Id,
     Text,

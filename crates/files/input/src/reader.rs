@@ -10,6 +10,7 @@ use crate::columns::{Chooser, strings};
 use crate::error::{InputError, Place, Problem};
 use crate::label_column::{LabelCells, LabelColumn};
 use crate::labels::{Meaning, require_positives};
+use crate::notes::Note;
 use crate::options::{LabelNeed, ReadOptions};
 use crate::posts::{PostColumn, Posts, numbers_as_ids};
 use crate::request::{LabelRequest, task_named};
@@ -79,13 +80,15 @@ pub struct PostReader {
     shape: RecordBatch,
     text: usize,
     id: Option<usize>,
+    author: Option<usize>,
+    time: Option<usize>,
     request: LabelRequest,
     pub(crate) labels: Vec<LabelColumn>,
     /// Each row's place among its parser's classes, while the task is still to be found.
     pub(crate) classes: Vec<Option<u8>>,
     skipped: Option<SkippedRows>,
     empty: Posts,
-    remarks: Vec<String>,
+    notes: Vec<Note>,
     /// How many posts hold nothing, and where the first is. A row of totals looks like that.
     blank_posts: Option<(usize, Place)>,
     rows_seen: u64,
@@ -119,12 +122,14 @@ impl PostReader {
     fn new(table: OpenTable, request: LabelRequest) -> Result<Self, Problem> {
         let chooser = table.chooser();
         let text = chooser.text()?;
-        let (labels, remarks) = match request.columns(&chooser, text, &table.options) {
+        let (labels, notes) = match request.columns(&chooser, text, &table.options) {
             Ok(labels) => (labels, Vec::new()),
             Err(problem) if request.matters(&table.options) => return Err(problem),
-            Err(_) => (Vec::new(), vec!["labels not used: choose them with --label-column".into()]),
+            Err(_) => {
+                (Vec::new(), vec![Note::LabelsUnused("choose them with --label-column".into())])
+            }
         };
-        let id = chooser.id(text)?;
+        let (id, author, time) = (chooser.id(text)?, chooser.author()?, chooser.time()?);
         let OpenTable { name, options, source, first, skipped } = table;
         let mut reader = Self {
             name,
@@ -134,12 +139,14 @@ impl PostReader {
             shape: first.table.slice(0, first.positions.len().min(1)),
             text,
             id,
+            author,
+            time,
             request,
             labels,
             classes: Vec::new(),
             skipped,
             empty: Posts::from_texts(Vec::new()),
-            remarks,
+            notes,
             blank_posts: None,
             rows_seen: 0,
             ended: false,
@@ -166,9 +173,7 @@ impl PostReader {
         if let Some(id) = self.id {
             let ids = strings(first.table.column(id))?;
             if let Some(rounded) = ids.iter().flatten().find(|id| is_rounded(id)) {
-                self.remarks.push(format!(
-                    "ids such as {rounded} lost digits before they got here: export them as text"
-                ));
+                self.notes.push(Note::RoundedIds(rounded.to_owned()));
             }
         }
         let table = RecordBatch::new_empty(self.shape.schema());
@@ -194,20 +199,45 @@ impl PostReader {
 
     /// What the user should be told once all is read: lines passed over, empty posts, labels left
     /// unused and where skipped rows went.
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = self.source.notes();
+        notes.extend(self.blank_posts.map(|(count, first)| Note::EmptyPosts { count, first }));
+        notes.extend(self.notes.clone());
+        notes.extend(self.labels.iter().flat_map(LabelColumn::notes));
+        notes.extend(self.skipped.as_ref().and_then(SkippedRows::note));
+        notes
+    }
+
+    /// The notes in English, each after the file's name.
     pub fn remarks(&self) -> Vec<String> {
-        let mut remarks = self.source.remarks();
-        let blank = self.blank_posts.iter();
-        remarks.extend(
-            blank.map(|(count, first)| format!("empty posts: {count}, the first at {first}")),
-        );
-        remarks.extend(self.remarks.clone());
-        remarks.extend(self.labels.iter().flat_map(LabelColumn::remarks));
-        for SkippedRows { count, path, .. } in
-            self.skipped.iter().filter(|skipped| skipped.count > 0)
-        {
-            remarks.push(format!("malformed rows skipped: {count}, kept in {}", path.display()));
+        self.notes().iter().map(|note| format!("{}: {note}", self.name)).collect()
+    }
+
+    pub fn format(&self) -> String {
+        self.source.describe()
+    }
+
+    pub fn author(&self) -> Option<PostColumn> {
+        self.author.map(|index| self.post_column(index))
+    }
+
+    /// A [`TimeColumn`](crate::TimeColumn) reads its cells.
+    pub fn time(&self) -> Option<PostColumn> {
+        self.time.map(|index| self.post_column(index))
+    }
+
+    /// Every column of the file, in its order.
+    pub fn columns(&self) -> Vec<(String, PostColumn)> {
+        let fields = self.shape.schema_ref().fields().iter().enumerate();
+        fields.map(|(index, field)| (field.name().clone(), self.post_column(index))).collect()
+    }
+
+    fn post_column(&self, index: usize) -> PostColumn {
+        match self.other_columns().iter().position(|other| *other == index) {
+            Some(other) => PostColumn::Other(other),
+            None if index == self.text => PostColumn::Text,
+            None => PostColumn::Id,
         }
-        remarks.iter().map(|remark| format!("{}: {remark}", self.name)).collect()
     }
 
     /// Under [`LabelNeed::IfPresent`] this turns false if a later label is unclear, and the labels
@@ -234,11 +264,7 @@ impl PostReader {
     ) -> Result<Option<PostColumn>, InputError> {
         let found = Chooser::new(&self.shape, &self.options).first_named(typed, flag);
         let found = found.map_err(|problem| InputError::new(&self.name, problem))?;
-        Ok(found.map(|index| match self.other_columns().iter().position(|other| *other == index) {
-            Some(other) => PostColumn::Other(other),
-            None if index == self.text => PostColumn::Text,
-            None => PostColumn::Id,
-        }))
+        Ok(found.map(|index| self.post_column(index)))
     }
 
     /// The error for a flag that names a column which the file lacks.
@@ -262,8 +288,8 @@ impl PostReader {
         while let Some(rows) = self.next_rows()? {
             for bad in &rows.bad {
                 let Some(skipped) = &mut self.skipped else {
-                    let reason = bad.reason.clone();
-                    return Err(Problem::BadRow { place: bad.position.place, reason });
+                    let fault = bad.fault.clone();
+                    return Err(Problem::BadRow { place: bad.position.place, fault });
                 };
                 skipped.add(bad)?;
             }
@@ -391,7 +417,7 @@ impl PostReader {
             return Err(problem);
         }
         self.labels.clear();
-        self.remarks.push(format!("labels not used: {problem}"));
+        self.notes.push(Note::LabelsUnused(problem.to_string()));
         Ok(())
     }
 }

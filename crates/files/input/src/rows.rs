@@ -6,11 +6,9 @@ use arrow_array::builder::StringBuilder;
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
-use crate::error::{Place, Problem};
+use crate::error::{Place, Problem, RowFault};
 use crate::limits;
-
-pub const NOT_UTF8: &str = "it is not valid UTF-8 (if the file has another encoding, name that \
-                            with --encoding)";
+use crate::notes::Note;
 
 pub trait RowSource: Send {
     /// The format, for the user.
@@ -20,7 +18,7 @@ pub trait RowSource: Send {
     fn next_rows(&mut self) -> Result<RawRows, Problem>;
 
     /// What was passed over as not being rows.
-    fn remarks(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Note> {
         Vec::new()
     }
 }
@@ -47,7 +45,7 @@ pub struct Position {
 
 pub struct BadRow {
     pub position: Position,
-    pub reason: String,
+    pub fault: RowFault,
     pub content: String,
 }
 
@@ -96,11 +94,11 @@ impl RowsBuilder {
         self.positions.push(position);
     }
 
-    pub fn reject(&mut self, place: Place, reason: impl Into<String>, content: &[u8]) {
+    pub fn reject(&mut self, place: Place, fault: RowFault, content: &[u8]) {
         self.bytes += content.len();
         let position = self.next_position(place);
         let content = String::from_utf8_lossy(content).into_owned();
-        self.bad.push(BadRow { position, reason: reason.into(), content });
+        self.bad.push(BadRow { position, fault, content });
     }
 
     pub fn finish(&mut self) -> Result<RawRows, Problem> {

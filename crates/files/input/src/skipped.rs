@@ -8,11 +8,13 @@ use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bronca_artifact::PendingFile;
+use bronca_platform::FileId;
 
-use crate::error::Problem;
+use crate::error::{Place, Problem};
+use crate::notes::Note;
 use crate::options::ReadOptions;
 use crate::rows::BadRow;
-use crate::supply::{Supply, is_same_file};
+use crate::supply::Supply;
 
 /// How each of our lines starts.
 const OPENING: &[u8] = b"{\"skipped\":";
@@ -21,13 +23,14 @@ const OPENING: &[u8] = b"{\"skipped\":";
 struct SkippedEntry<'a> {
     skipped: String,
     file: &'a str,
-    reason: &'a str,
+    reason: String,
     content: &'a str,
 }
 
 pub struct SkippedRows {
-    pub path: PathBuf,
+    path: PathBuf,
     pub count: usize,
+    first: Option<Place>,
     input: String,
     /// Made at the first bad row, so that a clean input leaves no file.
     file: Option<BufWriter<PendingFile>>,
@@ -40,10 +43,11 @@ impl SkippedRows {
             None => PathBuf::from("skipped.jsonl"),
         };
         let path = options.skipped_file.clone().unwrap_or_else(beside_input);
-        let skipped = Self { path, count: 0, input: supply.name(), file: None };
+        let skipped = Self { path, count: 0, first: None, input: supply.name(), file: None };
         let mut inputs =
             [supply.path().unwrap_or(Path::new("-"))].into_iter().chain(options.labels.as_deref());
-        if inputs.any(|input| is_same_file(input, &skipped.path)) {
+        let target = FileId::of_output(&skipped.path);
+        if target.is_some() && inputs.any(|input| FileId::of_input(input) == target) {
             return Err(skipped.problem("that is an input"));
         }
         if skipped.path.exists() && !is_ours(&skipped.path) {
@@ -62,14 +66,19 @@ impl SkippedRows {
         let entry = SkippedEntry {
             skipped: row.position.place.to_string(),
             file: &self.input,
-            reason: &row.reason,
+            reason: row.fault.to_string(),
             content: &row.content,
         };
         serde_json::to_writer(&mut file, &entry).map_err(|error| self.problem(error))?;
         writeln!(file).map_err(|error| self.problem(error))?;
         self.file = Some(file);
         self.count += 1;
+        self.first.get_or_insert(row.position.place);
         Ok(())
+    }
+
+    pub fn note(&self) -> Option<Note> {
+        Some(Note::Skipped { count: self.count, first: self.first?, path: self.path.clone() })
     }
 
     pub fn commit(&mut self) -> Result<(), Problem> {

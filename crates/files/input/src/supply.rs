@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
@@ -76,15 +75,6 @@ impl Supply {
             _ => spool(opened.stream.take(limit)),
         }
     }
-}
-
-/// Whether two names, of which `-` is standard input, lead to one plain file.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| {
-        let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
-        path.metadata().ok().filter(|file| file.is_file()).map(|file| (file.dev(), file.ino()))
-    };
-    identity(one).is_some_and(|one| identity(other) == Some(one))
 }
 
 /// Copies a stream to a temporary file that has no name, so that nothing can be left behind.

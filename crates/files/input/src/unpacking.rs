@@ -1,8 +1,9 @@
 //! A caller's bound on what a packed file may grow to, applied before the bytes are kept anywhere.
 
 use std::fs::File;
-use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek};
+
+use bronca_platform::read_exact_at;
 
 use crate::error::Problem;
 use crate::limits;
@@ -40,7 +41,7 @@ impl UnpackLimit {
     }
 
     /// Goes through the messages from `start` on. Each packed buffer begins with its full length.
-    pub(crate) fn check_arrow(self, file: &File, mut start: u64) -> Result<(), Problem> {
+    pub(crate) fn check_arrow(self, mut file: &File, mut start: u64) -> Result<(), Problem> {
         let mut bytes = 0u64;
         while self.0.is_some()
             && let Some((unpacked, next)) = arrow_message(file, start)
@@ -48,7 +49,7 @@ impl UnpackLimit {
             (bytes, start) = (bytes.saturating_add(unpacked), next);
             self.check_table(bytes)?;
         }
-        Ok(())
+        Ok(file.rewind()?)
     }
 }
 
@@ -56,13 +57,13 @@ impl UnpackLimit {
 fn arrow_message(file: &File, start: u64) -> Option<(u64, u64)> {
     let word_at = |at: u64| {
         let mut word = [0; 8];
-        file.read_exact_at(&mut word, at).ok().map(|()| i64::from_le_bytes(word))
+        read_exact_at(file, &mut word, at).ok().map(|()| i64::from_le_bytes(word))
     };
     // After any padding comes a marker, and then the length of the message's description.
     let start = (start..).step_by(8).take(8).find(|&at| word_at(at) != Some(0))?;
     let length = usize::try_from(word_at(start)? >> 32).ok()?;
     let mut description = vec![0; length.min(limits::ROW_BYTES)];
-    file.read_exact_at(&mut description, start + 8).ok()?;
+    read_exact_at(file, &mut description, start + 8).ok()?;
     let message = arrow_ipc::root_as_message(&description).ok()?;
     let body = start + 8 + length as u64;
 

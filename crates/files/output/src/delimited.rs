@@ -9,7 +9,7 @@ use bronca_input::formula::guard;
 use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::ScoreSink;
+use crate::writer::TableSink;
 
 /// Without it Excel reads UTF-8 as Windows-1252. Programs at the end of a pipe do not expect it.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -24,14 +24,14 @@ impl DelimitedSink {
     pub fn commas(
         destination: Destination,
         schema: &SchemaRef,
-    ) -> Result<Box<dyn ScoreSink>, Setback> {
+    ) -> Result<Box<dyn TableSink>, Setback> {
         Self::open(destination, schema, b',')
     }
 
     pub fn tabs(
         destination: Destination,
         schema: &SchemaRef,
-    ) -> Result<Box<dyn ScoreSink>, Setback> {
+    ) -> Result<Box<dyn TableSink>, Setback> {
         Self::open(destination, schema, b'\t')
     }
 
@@ -39,7 +39,7 @@ impl DelimitedSink {
         mut destination: Destination,
         schema: &SchemaRef,
         separator: u8,
-    ) -> Result<Box<dyn ScoreSink>, Setback> {
+    ) -> Result<Box<dyn TableSink>, Setback> {
         if let Destination::File(file) = &mut destination {
             file.write_all(BYTE_ORDER_MARK.as_bytes())?;
         }
@@ -67,7 +67,7 @@ impl DelimitedSink {
     }
 }
 
-impl ScoreSink for DelimitedSink {
+impl TableSink for DelimitedSink {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
         let mut columns = ColumnText::of_each(&columns)?;

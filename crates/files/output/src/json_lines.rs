@@ -11,19 +11,19 @@ use bronca_input::holds_json;
 use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::ScoreSink;
+use crate::writer::TableSink;
 
 type Out = BufWriter<Destination>;
 
 pub struct JsonLines(Out);
 
 impl JsonLines {
-    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn ScoreSink>, Setback> {
+    pub fn open(destination: Destination, _: &SchemaRef) -> Result<Box<dyn TableSink>, Setback> {
         Ok(Box::new(Self(BufWriter::with_capacity(256 << 10, destination))))
     }
 }
 
-impl ScoreSink for JsonLines {
+impl TableSink for JsonLines {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
         let mut object = JsonShape::object(table.schema_ref().fields(), &columns)?;

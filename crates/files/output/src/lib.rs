@@ -5,9 +5,12 @@ mod delimited;
 mod destination;
 mod error;
 mod json_lines;
+mod lines;
 mod parquet_file;
+mod scores;
 mod workbook;
 mod writer;
 
 pub use error::OutputError;
-pub use writer::ScoreWriter;
+pub use scores::ScoreWriter;
+pub use writer::TableWriter;

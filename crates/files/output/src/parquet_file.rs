@@ -11,7 +11,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::ScoreSink;
+use crate::writer::TableSink;
 
 /// A row group is held in memory until it ends.
 const ROW_GROUP_BYTES: usize = 32 << 20;
@@ -22,7 +22,7 @@ impl ParquetFile {
     pub fn open(
         destination: Destination,
         schema: &SchemaRef,
-    ) -> Result<Box<dyn ScoreSink>, Setback> {
+    ) -> Result<Box<dyn TableSink>, Setback> {
         let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
         let names = schema.fields().iter().map(|field| field.name().as_str());
         for name in
@@ -37,7 +37,7 @@ impl ParquetFile {
     }
 }
 
-impl ScoreSink for ParquetFile {
+impl TableSink for ParquetFile {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         self.0.write(table)?;
         if self.0.memory_size() >= ROW_GROUP_BYTES {

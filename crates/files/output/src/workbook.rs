@@ -9,7 +9,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, XlsxError};
 use crate::cells::{ColumnText, in_utc};
 use crate::destination::Destination;
 use crate::error::Setback;
-use crate::writer::ScoreSink;
+use crate::writer::TableSink;
 
 /// `id` and `text`, which are text whatever they look like.
 const TEXT_COLUMNS: u16 = 2;
@@ -27,13 +27,13 @@ impl WorkbookSink {
     pub fn open(
         destination: Destination,
         schema: &SchemaRef,
-    ) -> Result<Box<dyn ScoreSink>, Setback> {
+    ) -> Result<Box<dyn TableSink>, Setback> {
         let book = new_book(schema).map_err(|error| failure(error, 0))?;
         Ok(Box::new(Self { book, destination, last_row: 0 }))
     }
 }
 
-impl ScoreSink for WorkbookSink {
+impl TableSink for WorkbookSink {
     fn write(&mut self, table: &RecordBatch) -> Result<(), Setback> {
         let columns = in_utc(table)?;
         let mut cells = ColumnText::of_each(&columns)?;

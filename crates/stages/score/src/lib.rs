@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     let (place, input) = args.arguments.tell_apart(!args.text.is_empty())?;
     let inputs = input.into_iter().chain(&args.options.labels).chain(place.folder());
     // Scores that a shell appends to their own input would be read and scored without end.
-    protect_inputs(out.unwrap_or(Path::new("/dev/stdout")), inputs)?;
+    protect_inputs(out.unwrap_or(Path::new("-")), inputs)?;
 
     let console = if out.is_some() { Console::default() } else { Console::in_lines() };
     let model = args.flags.load(&place, &console)?;

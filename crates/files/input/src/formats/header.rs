@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::error::Place;
+use crate::error::{Place, RowFault};
 use crate::names;
+use crate::notes::Note;
 use crate::options::ReadOptions;
 use crate::rows::RowsBuilder;
 
@@ -113,21 +114,13 @@ impl Body {
         if found == width || (found > width && is_empty(cells.clone().skip(width))) {
             self.rows.push(place, cells.map(Some));
         } else {
-            let reason = format!(
-                "the table has {width} columns and this row has {found} (a post that holds the \
-                 separator or a line break needs quotes around it)"
-            );
-            self.rows.reject(place, reason, &content());
+            self.rows.reject(place, RowFault::Width { expected: width, found }, &content());
         }
     }
 
-    pub fn remarks(&self) -> Vec<String> {
-        let counts = [
-            ("rows above the header passed over", self.header.title_rows),
-            ("rows with every cell empty passed over", self.empty_rows),
-        ];
-        let counts = counts.into_iter().filter(|(_, count)| *count > 0);
-        counts.map(|(what, count)| format!("{what}: {count}")).collect()
+    pub fn notes(&self) -> Vec<Note> {
+        let titles = Note::counting(Note::TitleRows, self.header.title_rows);
+        titles.into_iter().chain(Note::counting(Note::EmptyRows, self.empty_rows)).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! One post a line, bare or with fastText's `__label__` marks.
 
-use crate::error::Problem;
-use crate::rows::{NOT_UTF8, RawRows, RowSource, RowsBuilder};
+use crate::error::{Problem, RowFault};
+use crate::rows::{RawRows, RowSource, RowsBuilder};
 use crate::text::{Text, as_str};
 
 const MARK: &str = "__label__";
@@ -36,12 +36,12 @@ impl RowSource for Lines {
         while !self.rows.is_full() {
             let Some((place, bytes)) = self.text.next_line()? else { break };
             let Some(line) = as_str(bytes) else {
-                self.rows.reject(place, NOT_UTF8, bytes);
+                self.rows.reject(place, RowFault::NotUtf8, bytes);
                 continue;
             };
             match self.marked.then(|| split_label(line)).flatten() {
                 Some((post, _)) if split_label(post).is_some() => {
-                    self.rows.reject(place, "it has more than one __label__", bytes);
+                    self.rows.reject(place, RowFault::SeveralLabels, bytes);
                 }
                 Some((post, label)) => self.rows.push(place, [Some(post), Some(label)]),
                 None => self.rows.push(place, [Some(line)]),

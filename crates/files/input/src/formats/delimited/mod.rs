@@ -9,6 +9,7 @@ use super::header::{Body, is_empty};
 use crate::error::Problem;
 use crate::formula::unguard;
 use crate::names;
+use crate::notes::Note;
 use crate::rows::{RawRows, RowSource};
 use crate::text::Text;
 use records::Records;
@@ -46,7 +47,7 @@ impl RowSource for Delimited {
             if !self.body.is_data(record.fault.is_none() && is_empty(record.cells())) {
                 continue;
             }
-            if let Some(fault) = record.fault {
+            if let Some(fault) = record.fault.clone() {
                 self.body.rows.reject(record.place, fault, record.raw);
                 continue;
             }
@@ -62,7 +63,7 @@ impl RowSource for Delimited {
         self.body.rows.finish()
     }
 
-    fn remarks(&self) -> Vec<String> {
-        self.body.remarks().into_iter().chain(self.records.remarks()).collect()
+    fn notes(&self) -> Vec<Note> {
+        self.body.notes().into_iter().chain(self.records.notes()).collect()
     }
 }

@@ -8,13 +8,10 @@ use std::ops::Range;
 use csv_core::ReadRecordResult;
 use memchr::{memchr, memchr_iter};
 
-use crate::error::{Place, Problem};
+use crate::error::{Place, Problem, RowFault};
 use crate::limits;
-use crate::rows::NOT_UTF8;
+use crate::notes::Note;
 use crate::text::{Text, as_str, without_line_break};
-
-const BROKEN_QUOTE: &str = "a quote opens a cell and does not close at its end (a quote inside a \
-                            quoted cell is written twice)";
 
 /// The separator of a table with one column: a byte that UTF-8 never holds.
 pub const NO_SEPARATOR: u8 = 0xff;
@@ -32,7 +29,7 @@ pub enum Quoting {
 pub struct Record<'a> {
     pub place: Place,
     pub raw: &'a [u8],
-    pub fault: Option<&'static str>,
+    pub fault: Option<RowFault>,
     content: &'a str,
     spans: &'a [Range<usize>],
 }
@@ -82,13 +79,9 @@ impl Records {
         Self { width, lenient, ..self }
     }
 
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
-        let lines = self.literal_lines;
-        let literal = format!("lines with a stray quote, read as they stand: {lines}");
-        let doubtful = self.doubtful.map(|place| {
-            format!("{place}: a quoted cell spans lines that look like rows; check its quotes")
-        });
-        (lines > 0).then_some(literal).into_iter().chain(doubtful)
+    pub fn notes(&self) -> impl Iterator<Item = Note> {
+        let literal = Note::counting(Note::StrayQuotes, self.literal_lines);
+        literal.into_iter().chain(self.doubtful.map(Note::DoubtfulQuotes))
     }
 
     pub fn next<'a>(&'a mut self, text: &'a mut Text) -> Result<Option<Record<'a>>, Problem> {
@@ -108,7 +101,7 @@ impl Records {
                     return Ok(Some(self.record(place, raw, content, None)));
                 }
                 _ if self.lenient => self.literal_lines += 1,
-                _ => fault = Some(BROKEN_QUOTE),
+                _ => fault = Some(RowFault::BrokenQuote),
             }
         }
         // After a broken quote only its line is spent, so the rows that follow are still read.
@@ -128,11 +121,11 @@ impl Records {
         place: Place,
         raw: &'a [u8],
         content: Option<&'a str>,
-        fault: Option<&'static str>,
+        fault: Option<RowFault>,
     ) -> Record<'a> {
         match content {
             Some(content) => Record { place, raw, fault, content, spans: &self.spans },
-            None => Record { place, raw, fault: Some(NOT_UTF8), content: "", spans: &[] },
+            None => Record { place, raw, fault: Some(RowFault::NotUtf8), content: "", spans: &[] },
         }
     }
 

@@ -64,7 +64,9 @@ impl RowSource for Json {
                 match post.and_then(|post| self.cells.fill(&post, &self.keys)) {
                     Ok(()) => self.rows.push(place, self.cells.iter()),
                     Err(Fault::TooDeep) => return Err(Problem::DeepJson(place)),
-                    Err(Fault::Malformed(reason)) => self.rows.reject(place, reason, raw),
+                    Err(Fault::Malformed(reason)) => {
+                        self.rows.reject(place, crate::RowFault::Syntax(reason), raw)
+                    }
                 }
                 Ok(())
             })?;

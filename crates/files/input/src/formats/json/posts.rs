@@ -6,7 +6,6 @@ use super::object::{Fault, Object};
 use super::twitter::{self, Included};
 use crate::error::Problem;
 use crate::options::ReadOptions;
-use crate::rows::NOT_UTF8;
 use crate::text::as_str;
 
 /// The keys under which APIs and exports put their posts.
@@ -17,7 +16,8 @@ const WRAPPERS: [&str; 8] =
 pub type VisitPost<'v> = dyn FnMut(Result<Object, Fault>, &[u8]) -> Result<(), Problem> + 'v;
 
 pub fn each(value: &[u8], options: &ReadOptions, visit: &mut VisitPost) -> Result<(), Problem> {
-    let parsed = as_str(value).ok_or_else(|| Fault::Malformed(NOT_UTF8.to_owned()));
+    let parsed =
+        as_str(value).ok_or_else(|| Fault::Malformed(crate::RowFault::NotUtf8.to_string()));
     let object = match parsed.and_then(Object::parse) {
         Ok(object) => object,
         Err(fault) => return visit(Err(fault), value),

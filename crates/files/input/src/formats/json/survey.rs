@@ -76,7 +76,12 @@ impl Keys {
                     Err(Fault::TooDeep) => return Err(Problem::DeepJson(place)),
                     // The second pass writes it down.
                     Err(Fault::Malformed(_)) if options.skip_bad_rows => return Ok(()),
-                    Err(Fault::Malformed(reason)) => return Err(Problem::BadRow { place, reason }),
+                    Err(Fault::Malformed(reason)) => {
+                        return Err(Problem::BadRow {
+                            place,
+                            fault: crate::RowFault::Syntax(reason),
+                        });
+                    }
                 };
                 for (position, (name, value)) in post.members().iter().enumerate() {
                     let column = keys.column(name, position);

@@ -12,6 +12,7 @@ use calamine::{Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 use super::header::{Body, Header, SAMPLE_ROWS, filled_width, is_empty};
 use crate::error::{Place, Problem, decode};
 use crate::limits;
+use crate::notes::Note;
 use crate::options::ReadOptions;
 use crate::rows::{RawRows, RowSource};
 use crate::unpacking::UnpackLimit;
@@ -77,8 +78,8 @@ impl RowSource for Workbook {
         self.batches.pop_front().map_or_else(|| self.body.rows.finish(), Ok)
     }
 
-    fn remarks(&self) -> Vec<String> {
-        self.body.remarks()
+    fn notes(&self) -> Vec<Note> {
+        self.body.notes()
     }
 }
 
