@@ -132,6 +132,24 @@ impl Normalizer {
         document.clear();
         let copies_runs = alignment.is_none() && self.settings.max_repeats == 0;
         let mut writer = Writer::new(&self.settings, document, alignment.as_deref_mut());
+        match self.settings.tokenizer {
+            Tokenizer::Spaces => write_between_spaces(&mut writer, text),
+            _ => self.write_pieces(&mut writer, text, copies_runs),
+        }
+        if self.settings.tokenizer == Tokenizer::Microtc {
+            split_as_microtc(document);
+        }
+        self.revise_words(document, alignment.as_deref_mut());
+        if let Some(analyser) = self.analyser.as_ref().filter(|_| self.settings.tag_roles) {
+            self.roles.tag(analyser, document);
+        }
+        if self.settings.excuse_insults {
+            self.senses.excuse(&self.insults, text, document, alignment);
+        }
+    }
+
+    #[inline]
+    fn write_pieces(&self, writer: &mut Writer, text: &str, copies_runs: bool) {
         let indent = text.len() - text.trim_start().len();
         // Plain words and the spaces between them wait here, to be copied in one go.
         let mut run = indent..indent;
@@ -144,22 +162,12 @@ impl Normalizer {
                 writer.announce_word(span.start - run.start..span.end - run.start);
             } else if !(copies_runs && text.as_bytes()[span.start] == b' ') {
                 writer.plain_run(&text[run]);
-                self.write_piece(&mut writer, kind, &text[span.clone()], span.clone());
+                self.write_piece(writer, kind, &text[span.clone()], span.clone());
                 run = span.end..span.end;
             }
             run.end = span.end;
         }
         writer.plain_run(&text[run]);
-        if self.settings.tokenizer == Tokenizer::Microtc {
-            split_as_microtc(document);
-        }
-        self.revise_words(document, alignment.as_deref_mut());
-        if let Some(analyser) = self.analyser.as_ref().filter(|_| self.settings.tag_roles) {
-            self.roles.tag(analyser, document);
-        }
-        if self.settings.excuse_insults {
-            self.senses.excuse(&self.insults, text, document, alignment);
-        }
     }
 
     #[inline]
@@ -230,6 +238,19 @@ fn spell(settings: &Settings, word: &str) -> String {
     let mut document = Document::default();
     Writer::new(settings, &mut document, None).token(word, Provenance::Copied(0));
     document.text
+}
+
+fn write_between_spaces(writer: &mut Writer, text: &str) {
+    for (position, word) in text.split_whitespace().enumerate() {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        if position > 0 {
+            writer.space(start..start);
+        }
+        if !word.contains(char::is_alphanumeric) {
+            writer.note_punctuation(word);
+        }
+        writer.token(word, Provenance::Copied(start));
+    }
 }
 
 fn split_as_microtc(document: &mut Document) {

@@ -77,6 +77,8 @@ pub enum Tokenizer {
     /// As microTC: accents are characters of their own, and a token is whatever lies between
     /// spaces and a fixed set of punctuation marks.
     Microtc,
+    /// A token is whatever lies between spaces: for text that is cut into tokens already.
+    Spaces,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

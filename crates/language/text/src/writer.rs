@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
         let keeps_ascii = settings.numbers == Treatment::Keep && !settings.drop_punctuation;
         let keeps_others = keeps_ascii
             && !(settings.ascii_only || settings.strip_accents)
-            && settings.tokenizer == Tokenizer::Social;
+            && settings.tokenizer != Tokenizer::Microtc;
         let is_kept = |character: char| match character {
             'a'..='z' | 'A'..='Z' => true,
             '!'..='~' => keeps_ascii,
@@ -175,7 +175,7 @@ impl<'a> Writer<'a> {
 
     fn is_punctuation(&self, character: char) -> bool {
         match self.settings.tokenizer {
-            Tokenizer::Social => classify(character) == Class::Punctuation,
+            Tokenizer::Social | Tokenizer::Spaces => classify(character) == Class::Punctuation,
             Tokenizer::Microtc => is_microtc_punctuation(character),
         }
     }

@@ -1,6 +1,8 @@
 //! What people are told of a model: its data, its validation scores and its limits.
 
-use bronca_artifact::{LabelCounts, Origin};
+use std::collections::BTreeSet;
+
+use bronca_artifact::{Edits, LabelCounts, Origin};
 use bronca_calibration::Curve;
 use bronca_metrics::{HeadResults, calibration_error};
 
@@ -77,6 +79,18 @@ fn data(origin: &Origin, LabelCounts { posts, heads }: &LabelCounts) -> String {
     )
 }
 
+fn edits(Edits { tables, needs, .. }: &Edits) -> Option<String> {
+    let listed = |names: &BTreeSet<String>, before: &str, after: &str| {
+        let names = Vec::from_iter(names.iter().map(|name| format!("`{name}`")));
+        (!names.is_empty()).then(|| format!("{before} {}{after}", names.join(", ")))
+    };
+    let sentences = [
+        listed(tables, "It learned from tables that were edited between the stages:", "."),
+        listed(needs, "**It scores no raw text,** only tables with", ", prepared as its own were."),
+    ];
+    sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+}
+
 pub fn card(trained: &Trained) -> String {
     let origin = &trained.origin;
     let validations = validations(trained);
@@ -93,7 +107,8 @@ pub fn card(trained: &Trained) -> String {
         what = if origin.task.is_classes() { "class" } else { "label" },
         caveat = paragraph(origin.sample.then(|| format!("**Note: {SAMPLE_CAVEAT}.**"))),
         about = paragraph(origin.about.as_deref().map(|text| text.trim().to_owned())),
-        data = paragraph(origin.learned.as_ref().map(|learned| data(origin, learned))),
+        data = paragraph(origin.learned.as_ref().map(|learned| data(origin, learned)))
+            + &paragraph(edits(&origin.edits)),
         inputs = inputs.collect::<String>(),
         scores = scores.collect::<String>(),
         macro_f1 = paragraph(macro_f1(&validations)),

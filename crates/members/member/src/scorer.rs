@@ -1,3 +1,4 @@
+use arrow_array::RecordBatch;
 use bronca_task::{Failure, Margins};
 use bronca_text::Normalizer;
 
@@ -17,6 +18,11 @@ pub trait Scorer: Send + Sync {
 
     /// No bit of a text's margins depends on the other texts or on the thread count.
     fn margins(&self, texts: &[&str]) -> Result<Margins, Failure>;
+
+    /// The same for posts in a table, of whose other columns it may need some.
+    fn margins_of_rows(&self, texts: &[&str], _others: &RecordBatch) -> Result<Margins, Failure> {
+        self.margins(texts)
+    }
 
     /// A model cuts a text into parts until each is read to its end.
     fn coverage(&self, _text: &str) -> Coverage {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bronca_device::{DeviceChoice, DeviceFlag};
 use bronca_task::Observer;
 
-use crate::{Adjustments, Model, ModelError, ModelPlace};
+use crate::{Adjustments, Model, ModelError, ModelPlace, read_trained, require_device};
 
 #[derive(clap::Args)]
 pub struct ModelArgument {
@@ -33,7 +33,21 @@ impl ModelFlags {
     }
 
     pub fn load(&self, place: &ModelPlace, observer: &dyn Observer) -> Result<Model, ModelError> {
-        let model = Model::open_at(place, self.device.choice, observer)?;
+        self.finish(Model::open_at(place, self.device.choice, observer)?, observer)
+    }
+
+    /// As [`Model::for_tables`].
+    pub fn load_for_tables(
+        &self,
+        place: &ModelPlace,
+        observer: &dyn Observer,
+    ) -> Result<Model, ModelError> {
+        let device = self.device.choice;
+        require_device(device)?;
+        self.finish(Model::for_tables(read_trained(&place.open()?)?, device, observer)?, observer)
+    }
+
+    fn finish(&self, model: Model, observer: &dyn Observer) -> Result<Model, ModelError> {
         model.caveat().into_iter().for_each(|caveat| observer.note(caveat));
         model.adjusted(&self.adjustments)
     }

@@ -4,6 +4,7 @@ use bronca_artifact::{ModelFolder, Owner};
 use bronca_calibration::Calibration;
 use bronca_device::DeviceChoice;
 use bronca_member::{Kind, Shortcut, Trained};
+use bronca_prepared::Preparation;
 use bronca_table::Stored;
 use bronca_task::Failure;
 use ndarray::Array2;
@@ -35,9 +36,18 @@ pub fn read_trained(folder: &ModelFolder) -> Result<Trained, ModelError> {
 
     let mut members = Vec::new();
     for (index, name) in folder.members().iter().enumerate() {
+        let owner = Owner::Member(index);
+        let is_prepared = name == bronca_prepared::KIND;
+        let preparation: Option<Preparation> =
+            is_prepared.then(|| folder.load(owner)).transpose()?;
+        let name = preparation.as_ref().map_or(name, |preparation| &preparation.kind);
         let kind = KINDS.iter().find(|kind| kind.name == name);
         let kind = kind.ok_or_else(|| damaged("it has a member of an unknown kind"))?;
-        members.push((kind.open)(folder, Owner::Member(index))?);
+        let member = (kind.open)(folder, owner)?;
+        members.push(match preparation {
+            Some(preparation) => preparation.around(member),
+            None => member,
+        });
     }
     Ok(Trained { members, weights, shortcut, calibration, origin: folder.origin().clone() })
 }

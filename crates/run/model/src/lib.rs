@@ -19,6 +19,7 @@ mod flags;
 mod kinds;
 mod passages;
 mod severity;
+mod tables;
 mod worst;
 
 use std::path::Path;
@@ -27,6 +28,7 @@ use bronca_artifact::ArtifactError;
 use bronca_calibration::{Calibration, CalibrationError, Curve};
 use bronca_device::DeviceChoice;
 use bronca_member::{SAMPLE_CAVEAT, Scorer, Shortcut, Trained};
+use bronca_prepared::NeedsTable;
 use bronca_task::{Failure, Margins, Observer, Scores, Task, TaskError, Unobserved};
 use bronca_text::is_blank;
 use ndarray::{Array2, Axis};
@@ -51,6 +53,8 @@ pub enum ModelError {
     Label(#[from] TaskError),
     #[error(transparent)]
     Place(#[from] bronca_place::PlaceError),
+    #[error(transparent)]
+    NeedsTable(#[from] NeedsTable),
     #[error("give `{0}` a threshold or a precision, not both")]
     TwoThresholds(String),
     #[error("`{head}` is given a {what} twice: give it one")]
@@ -70,6 +74,7 @@ pub struct Model {
     calibration: Calibration,
     severity: Severity,
     caveat: Option<&'static str>,
+    reads_raw_text: bool,
 }
 
 impl Model {
@@ -96,12 +101,26 @@ impl Model {
         device: DeviceChoice,
         observer: &dyn Observer,
     ) -> Result<Self, ModelError> {
+        if !trained.origin.edits.needs.is_empty() {
+            return Err(NeedsTable(trained.origin.edits.needs).into());
+        }
+        Self::for_tables(trained, device, observer)
+    }
+
+    /// It may be one that scores only through [`score_rows`](Self::score_rows).
+    pub fn for_tables(
+        trained: Trained,
+        device: DeviceChoice,
+        observer: &dyn Observer,
+    ) -> Result<Self, ModelError> {
         let Trained { members, weights, shortcut, calibration, origin, .. } = trained;
         let members = members.into_iter().map(|member| member.into_scorer(device, observer));
         let caveat = origin.sample.then_some(SAMPLE_CAVEAT);
         let (members, severity) = (members.collect::<Result<_, _>>()?, Severity::new(&calibration));
-        let mut model = Self { members, weights, shortcut, calibration, severity, caveat };
-        if model.task().is_classes() {
+        let reads_raw_text = origin.edits.needs.is_empty();
+        let mut model =
+            Self { reads_raw_text, members, weights, shortcut, calibration, severity, caveat };
+        if model.task().is_classes() && reads_raw_text {
             model.severity.calm_class = model.class_of_small_talk()?;
         }
         Ok(model)

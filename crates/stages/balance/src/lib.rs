@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bronca_artifact::{
-    Artifact, FEATURES, NORMALIZED, Origin, Roles, Sealed, Split, VECTORS, VectorFile, WEIGHTS,
-};
+use bronca_artifact::{Origin, Roles, Sealed, Split, VectorFile, WEIGHTS};
+use bronca_recipe::Recipe;
 use bronca_resample::{Settings, Synthetic, Synthetics};
-use bronca_stage::{Seed, StageRecipe, note, protect_inputs};
+use bronca_stage::{Console, Seed, TokensRecipe, note, protect_inputs};
 use bronca_text::Document;
 use bronca_vectors::Layout;
 
@@ -26,7 +25,7 @@ pub struct Args {
     vectors: Option<PathBuf>,
 
     #[command(flatten)]
-    recipe: StageRecipe,
+    recipe: TokensRecipe,
 
     #[command(flatten)]
     seed: Seed,
@@ -37,11 +36,12 @@ pub struct Args {
 }
 
 pub fn run(Args { input, vectors, recipe, seed, out }: Args) -> Result<()> {
-    protect_inputs(&out, vectors.as_deref().into_iter().chain([&input, recipe.path()]))?;
-    let settings: Settings = recipe.load()?.section(STAGE)?;
+    protect_inputs(&out, recipe.paths().chain(vectors.as_deref()).chain([input.as_path()]))?;
+    let recipe = recipe.load()?;
+    let settings: Settings = recipe.section(STAGE)?;
     let planned = match &vectors {
-        Some(vectors) => among_sequences(&settings, &input, vectors, seed.value),
-        None => among_features(&settings, &input, seed.value),
+        Some(vectors) => among_sequences(&recipe, &settings, &input, vectors, seed.value),
+        None => among_features(&recipe, &settings, &input, seed.value),
     };
     let (synthetic, origin) =
         planned.with_context(|| format!("cannot balance {}", input.display()))?;
@@ -53,8 +53,13 @@ pub fn run(Args { input, vectors, recipe, seed, out }: Args) -> Result<()> {
     Ok(())
 }
 
-fn among_features(settings: &Settings, path: &Path, seed: u64) -> Result<(Vec<Synthetic>, Origin)> {
-    let artifact = Artifact::open_as(path, FEATURES)?;
+fn among_features(
+    recipe: &Recipe,
+    settings: &Settings,
+    path: &Path,
+    seed: u64,
+) -> Result<(Vec<Synthetic>, Origin)> {
+    let artifact = bronca_edited::weights(path, recipe, &Console::default())?;
     let training = Roles::read(&artifact)?.labelled(Split::Train);
     let features = artifact.features(WEIGHTS, &training.rows)?;
     let synthetic = bronca_resample::sparse(settings, &features, &training.labels, seed)?;
@@ -62,15 +67,16 @@ fn among_features(settings: &Settings, path: &Path, seed: u64) -> Result<(Vec<Sy
 }
 
 fn among_sequences(
+    recipe: &Recipe,
     settings: &Settings,
     normalized: &Path,
     vectors: &Path,
     seed: u64,
 ) -> Result<(Vec<Synthetic>, Origin)> {
-    let corpus = Artifact::open_as(normalized, NORMALIZED)?;
-    let vectors = Artifact::open_as(vectors, VECTORS)?;
-    vectors.require_made_from(&corpus)?;
-    let vectors = VectorFile::<Layout>::new(vectors)?;
+    let corpus = bronca_edited::normalized(normalized, recipe, &Console::default())?;
+    let embed: bronca_vectors::Settings = recipe.section("embed")?;
+    let layout = |dimensions, words: &[&str]| embed.layout_of(dimensions, words);
+    let vectors = VectorFile::<Layout>::new(bronca_edited::vectors(vectors, &corpus, layout)?)?;
 
     let training = Roles::read(&corpus)?.labelled(Split::Train);
     let documents = corpus.rows(&Document::COLUMNS, Document::from_columns)?;

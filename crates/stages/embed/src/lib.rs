@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use bronca_artifact::{Artifact, NORMALIZED, Roles, Split, VectorFile};
-use bronca_stage::{Console, Seed, StageRecipe, WordSources, note, protect_inputs};
+use anyhow::{Context, Result, ensure};
+use bronca_artifact::{Artifact, Roles, Split, VectorFile};
+use bronca_stage::{Console, Seed, TokensRecipe, WordSources, note, protect_inputs};
 use bronca_task::LabelledPosts;
 use bronca_text::Normalizer;
-use bronca_vectors::{Settings, WordVectors, read_file, train_on_posts};
+use bronca_vectors::{Layout, Settings, WordVectors, read_file, train_on_posts};
 
 const STAGE: &str = "embed";
 
@@ -16,11 +16,11 @@ const STAGE: &str = "embed";
 #[command(after_help = "Example:\n  bronca embed normalized.parquet --recipe galileo-2020-gru \
     --unlabelled tweets.txt --out vectors.parquet")]
 pub struct Args {
-    /// A corpus from normalize
+    /// A corpus from normalize, or your edit of one
     normalized: PathBuf,
 
     #[command(flatten)]
-    recipe: StageRecipe,
+    recipe: TokensRecipe,
 
     #[command(flatten)]
     sources: WordSources,
@@ -34,20 +34,33 @@ pub struct Args {
 }
 
 pub fn run(Args { normalized, recipe, sources, seed, out }: Args) -> Result<()> {
-    protect_inputs(&out, sources.paths().chain([&normalized, recipe.path()]))?;
-    let settings: Settings = recipe.load()?.section(STAGE)?;
-    let corpus = Artifact::open_as(&normalized, NORMALIZED)?;
+    protect_inputs(&out, sources.paths().chain(recipe.paths()).chain([normalized.as_path()]))?;
+    let recipe = recipe.load()?;
+    let settings: Settings = recipe.section(STAGE)?;
+    let corpus = bronca_edited::normalized(&normalized, &recipe, &Console::default())?;
+    let origin = corpus.origin_of(STAGE).with_settings(STAGE, &settings);
+    let origin = sources.add_to(origin.with_seed(seed.value))?;
+    let write = |layout: Layout, rows: Vec<(&str, &[f32])>| -> Result<()> {
+        let count = rows.len();
+        VectorFile::seal(&out, &origin, layout, rows.into_iter())?.commit()?;
+        note(format!("{count} vectors of words and subwords"));
+        Ok(())
+    };
+
     let vectors = match &sources.vectors {
+        Some(path) if bronca_edited::is_table(path) => {
+            let layout = |dimensions, words: &[&str]| settings.layout_of(dimensions, words);
+            let table = VectorFile::new(bronca_edited::any_vectors(path, &corpus, layout)?)?;
+            let words: Vec<String> = table.artifact().column("word")?;
+            let values: Vec<Vec<f32>> = table.artifact().column("vector")?;
+            let rows = words.iter().map(String::as_str).zip(values.iter().map(Vec::as_slice));
+            return write(*table.layout(), rows.collect());
+        }
         Some(path) => read_file(path)?,
         None => train(&settings, &corpus, &sources.read_unlabelled()?, seed.value)
             .with_context(|| format!("cannot train word vectors on {}", normalized.display()))?,
     };
-
-    let origin = corpus.origin_of(STAGE).with_settings(STAGE, &settings);
-    let origin = sources.add_to(origin.with_seed(seed.value))?;
-    VectorFile::seal(&out, &origin, vectors.layout(), vectors.rows())?.commit()?;
-    note(format!("{} vectors of words and subwords", vectors.rows().len()));
-    Ok(())
+    write(vectors.layout(), vectors.rows().collect())
 }
 
 fn train(
@@ -56,7 +69,13 @@ fn train(
     unlabelled: &[String],
     seed: u64,
 ) -> Result<WordVectors> {
-    let (roles, texts) = (Roles::read(corpus)?, corpus.column::<String>("text")?);
+    let has_own_tokens = corpus.origin().edits.own_tokens.is_some();
+    ensure!(
+        !has_own_tokens || unlabelled.is_empty(),
+        "the posts of --unlabelled lack your own tokens: add them to the table as rows with no label"
+    );
+    let column = if has_own_tokens { "normalized" } else { "text" };
+    let (roles, texts) = (Roles::read(corpus)?, corpus.column::<String>(column)?);
     let text = |row: usize| texts[row].as_str();
     let others = roles.unlabelled().map(text).chain(unlabelled.iter().map(String::as_str));
     let tests = Vec::from_iter(roles.rows(Split::Test).map(text));

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{
-    Artifact, ArtifactWriter, COUNTS, FEATURES, NORMALIZED, Packing, Roles, Sealed, Split, WEIGHTS,
+    ArtifactWriter, COUNTS, FEATURE_PREFIX, FEATURES, Packing, Roles, Sealed, Split, WEIGHTS,
     vocabulary_beside,
 };
+use bronca_edited::{CHECKSUM, OwnTokens, RowChecksums};
 use bronca_features::{Featurizer, Settings};
-use bronca_stage::{StageRecipe, note, protect_inputs};
+use bronca_stage::{Console, TokensRecipe, note, protect_inputs};
 use bronca_table::{SparseRows, Stored, Table};
 use bronca_text::Document;
 
@@ -21,11 +22,11 @@ const CHUNK_ROWS: usize = 2048;
 #[command(after_help = "Example:\n  \
     bronca featurize normalized.parquet --recipe ngram-svm --out features.parquet")]
 pub struct Args {
-    /// A corpus from normalize
+    /// A corpus from normalize, or your edit of one
     normalized: PathBuf,
 
     #[command(flatten)]
-    recipe: StageRecipe,
+    recipe: TokensRecipe,
 
     /// The features to write; NAME.parquet gets its vocabulary in NAME.vocabulary.parquet
     #[arg(long, value_name = "FILE")]
@@ -35,10 +36,11 @@ pub struct Args {
 pub fn run(Args { normalized, recipe, out }: Args) -> Result<()> {
     let vocabulary_path = vocabulary_beside(&out);
     for path in [&out, &vocabulary_path] {
-        protect_inputs(path, [&normalized, recipe.path()])?;
+        protect_inputs(path, recipe.paths().chain([normalized.as_path()]))?;
     }
-    let settings: Settings = recipe.load()?.section(STAGE)?;
-    let artifact = Artifact::open_as(&normalized, NORMALIZED)?;
+    let recipe = recipe.load()?;
+    let settings: Settings = recipe.section(STAGE)?;
+    let artifact = bronca_edited::normalized(&normalized, &recipe, &Console::default())?;
     let documents = artifact.rows(&Document::COLUMNS, Document::from_columns)?;
     let roles = Roles::read(&artifact)?;
 
@@ -47,7 +49,14 @@ pub fn run(Args { normalized, recipe, out }: Args) -> Result<()> {
         Featurizer::fit(&settings, &training.pick(&documents), &training.labels, &training.groups)
             .with_context(|| format!("cannot featurize {}", normalized.display()))?;
 
-    let ids: Vec<String> = artifact.column("id")?;
+    // With these, an edit of the features can be checked and trained on, and a model can score it.
+    let origin = artifact.origin_of(STAGE).with_settings(STAGE, &settings);
+    let own_column = OwnTokens::of(&origin).map(|own| own.column);
+    let checksums = RowChecksums::new(&origin, own_column.as_deref());
+    let further = artifact.columns().filter(|name| name.starts_with(FEATURE_PREFIX));
+    let carried = ["id", "text"].into_iter().chain(own_column.as_deref()).chain(further);
+    let carried = artifact.table(&Vec::from_iter(carried))?.to_batch();
+
     let place_in_training = |row: usize| training.rows.binary_search(&row).ok();
     let features_of = |rows: Range<usize>| {
         let others = rows.clone().filter(|&row| place_in_training(row).is_none());
@@ -56,19 +65,18 @@ pub fn run(Args { normalized, recipe, out }: Args) -> Result<()> {
         let counted =
             |row| place_in_training(row).map(|at| trained.row(at)).or_else(|| others.next());
         rows.clone().filter_map(counted).for_each(|row| counts.push_row(row));
-        let features = Table::new()
-            .with_header(&featurizer.width())
-            .with_texts("id", ids[rows.clone()].iter().map(String::as_str));
-        let features =
-            featurizer.weigh(&counts).add_columns(roles.add_columns(features, rows), WEIGHTS);
-        counts.add_columns(features, COUNTS)
+        let weights = featurizer.weigh(&counts);
+        let posts = carried.slice(rows.start, rows.len());
+        let posts = Table::from_batch(featurizer.width().into(), &posts);
+        let features = weights.add_columns(roles.add_columns(posts, rows), WEIGHTS);
+        let sums = weights.iter().zip(counts.iter()).map(|rows| checksums.of(rows.0, rows.1));
+        counts.add_columns(features, COUNTS).with_column(CHECKSUM, sums)
     };
     let mut writer = ArtifactWriter::create(&out, &features_of(0..0), Packing::Compressed)?;
-    writer.write_each(ids.len().div_ceil(CHUNK_ROWS), &|chunk| {
-        Ok(features_of(chunk * CHUNK_ROWS..ids.len().min((chunk + 1) * CHUNK_ROWS)))
+    writer.write_each(documents.len().div_ceil(CHUNK_ROWS), &|chunk| {
+        Ok(features_of(chunk * CHUNK_ROWS..documents.len().min((chunk + 1) * CHUNK_ROWS)))
     })?;
 
-    let origin = artifact.origin_of(STAGE).with_settings(STAGE, &settings);
     let vocabulary = Sealed::state(&vocabulary_path, &origin, &featurizer)?;
     let origin = origin.with_input(Featurizer::KIND, &vocabulary.checksum);
     let features = writer.seal(FEATURES, &origin)?;

@@ -53,6 +53,27 @@ impl StageRecipe {
     }
 }
 
+// For a stage that may have to make the tokens of its input again, to see what a user edited.
+#[derive(clap::Args)]
+pub struct TokensRecipe {
+    #[command(flatten)]
+    recipe: StageRecipe,
+
+    #[command(flatten)]
+    words: WordsFlag,
+}
+
+impl TokensRecipe {
+    pub fn load(&self) -> anyhow::Result<Recipe> {
+        Ok(self.recipe.load()?.with(&self.words.after(&[])?))
+    }
+
+    /// The inputs that no output may replace.
+    pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.words.path.as_deref().into_iter().chain([self.recipe.path()])
+    }
+}
+
 #[derive(clap::Args, Clone, Copy)]
 pub struct Seed {
     /// The same seed gives the same bytes on the same machine

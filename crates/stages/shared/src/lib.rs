@@ -25,7 +25,7 @@ use clap::{CommandFactory, Parser};
 
 pub use console::{Console, note};
 pub use corpus::{Corpus, CorpusHeader, InputFile, corpus_origin};
-pub use flags::{Overrides, Seed, StageRecipe, WordsFlag, recipe_help};
+pub use flags::{Overrides, Seed, StageRecipe, TokensRecipe, WordsFlag, recipe_help};
 pub use ids::UniqueIds;
 pub use reading::CorpusFacts;
 pub use source::{Source, TestRows, finish_reading, read_batches};

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use bronca_artifact::{Artifact, ModelWriter, Origin};
+use bronca_artifact::ModelWriter;
 use bronca_recipe::Recipe;
-use bronca_table::Stored;
 
 use crate::protect_inputs;
 
@@ -39,24 +38,14 @@ pub struct SyntheticFile {
 }
 
 impl SyntheticFile {
-    /// The synthetic rows for `input`, and the origin of a model that `stage` trains on both.
-    pub fn read<T: Stored + Default>(
-        &self,
-        recipe: &Recipe,
-        input: &Artifact,
-        stage: &str,
-    ) -> Result<(T, Origin)> {
-        let Some(path) = &self.path else {
-            ensure!(
-                !recipe.balances(),
-                "recipe {} balances its classes: run balance and pass --synthetic, \
-                 or --set balance.method=none",
-                recipe.name()
-            );
-            return Ok((T::default(), input.origin_of(stage)));
-        };
-        let artifact = Artifact::open_as(path, T::KIND)?;
-        artifact.require_made_from(input)?;
-        Ok((artifact.load()?, artifact.origin_of(stage)))
+    /// The file, which a recipe that balances cannot do without.
+    pub fn for_recipe(&self, recipe: &Recipe) -> Result<Option<&Path>> {
+        ensure!(
+            self.path.is_some() || !recipe.balances(),
+            "recipe {} balances its classes: run balance and pass --synthetic, \
+             or --set balance.method=none",
+            recipe.name()
+        );
+        Ok(self.path.as_deref())
     }
 }

@@ -39,13 +39,20 @@ pub fn run(Args { models, recipe, out }: Args) -> Result<()> {
         // The corpus that counts is the one of the held-out rows.
         let is_recalibrated = own.contains_key("calibration");
         let kinds: &[&str] = if is_recalibrated { &["calibration"] } else { &[CORPUS, "posts"] };
+        let is_same_corpus =
+            match part.origin.edits.tables.is_empty() && first.edits.tables.is_empty() {
+                false if !is_recalibrated => bronca_edited::have_same_rows(&part.origin, first),
+                _ => kinds.iter().all(|&kind| own.get(kind) == first.inputs.get(kind)),
+            };
         ensure!(
-            kinds.iter().all(|&kind| own.get(kind) == first.inputs.get(kind)),
+            is_same_corpus,
             "{} was not trained or calibrated on the corpus of {}: train it again",
             path.display(),
             models[0].display()
         );
         origin.inputs.extend(own.clone());
+        origin.edits.tables.extend(part.origin.edits.tables.clone());
+        origin.edits.needs.extend(part.origin.edits.needs.clone());
     }
     Ok(settings.stack(parts, origin)?.save_if_useful(stacked, out.force, &Console::default())?)
 }

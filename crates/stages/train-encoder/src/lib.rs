@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use bronca_artifact::{Artifact, NORMALIZED, Roles, Split};
+use bronca_artifact::{Roles, Split};
 use bronca_encoder::{SECTION, Settings};
 use bronca_member::Trained;
-use bronca_stage::{Console, ModelOut, Seed, StageRecipe};
+use bronca_prepared::{FurtherFeatures, prepare, takes_built_in_posts};
+use bronca_stage::{Console, ModelOut, Seed, TokensRecipe};
 use bronca_task::LabelledPosts;
 use bronca_text::{Document, Normalizer};
 
@@ -16,11 +17,11 @@ use bronca_text::{Document, Normalizer};
     after_help = "Example:\n  bronca train-encoder normalized.parquet --recipe encoder --out model"
 )]
 pub struct Args {
-    /// A corpus from normalize
+    /// A corpus from normalize, or your edit of one
     normalized: PathBuf,
 
     #[command(flatten)]
-    recipe: StageRecipe,
+    recipe: TokensRecipe,
 
     #[command(flatten)]
     seed: Seed,
@@ -30,12 +31,19 @@ pub struct Args {
 }
 
 pub fn run(Args { normalized, recipe, seed, out }: Args) -> Result<()> {
-    let settings: Settings = recipe.load()?.section(SECTION)?;
+    let (sections, console) = (recipe.load()?, Console::default());
+    let mut settings: Settings = sections.section(SECTION)?;
     settings.check()?;
-    let model = out.claim([&normalized, recipe.path()])?;
-    let corpus = Artifact::open_as(&normalized, NORMALIZED)?;
+    let model = out.claim(recipe.paths().chain([normalized.as_path()]))?;
+    let corpus = bronca_edited::normalized(&normalized, &sections, &console)?;
+    let further = FurtherFeatures::unread(&corpus, &console);
+    let built_in_weight = settings.primer_epochs as f64 + settings.counterexamples;
+    if !takes_built_in_posts(&corpus, built_in_weight, &console) {
+        (settings.primer_epochs, settings.counterexamples) = (0, 0.0);
+    }
     let normalizer = corpus.rebuild("normalize", Normalizer::new)?;
-    let origin = corpus.origin_of(SECTION).with_seed(seed.value).with_settings(SECTION, &settings);
+    let mut origin =
+        corpus.origin_of(SECTION).with_seed(seed.value).with_settings(SECTION, &settings);
 
     let documents = corpus.rows(&Document::COLUMNS, Document::from_columns)?;
     let training = Roles::read(&corpus)?.labelled(Split::Train);
@@ -46,6 +54,7 @@ pub fn run(Args { normalized, recipe, seed, out }: Args) -> Result<()> {
         .map_err(|failure| anyhow!(failure))
         .with_context(|| format!("cannot train on {}", normalized.display()))?;
 
+    let fitted = prepare(fitted, &corpus, further, &mut origin);
     Trained::of(fitted, &training.labels, origin).save_if_useful(model, out.force, &console)?;
     console.discard_checkpoints();
     Ok(())

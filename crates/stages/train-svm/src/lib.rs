@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Artifact, COUNTS, FEATURES, Labelled, Roles, Split, vocabulary_beside};
+use bronca_artifact::{Artifact, COUNTS, Labelled, Roles, Split, vocabulary_beside};
 use bronca_features::Featurizer;
 use bronca_member::Trained;
+use bronca_prepared::{FurtherFeatures, prepare, takes_built_in_posts};
 use bronca_primer::ExtraPosts;
 use bronca_resample::Synthetics;
-use bronca_stage::{Console, ModelOut, Seed, StageRecipe, SyntheticFile};
+use bronca_stage::{Console, ModelOut, Seed, SyntheticFile, TokensRecipe};
 use bronca_svm::{Counted, Settings};
-use bronca_table::Stored;
-use bronca_text::Normalizer;
+use bronca_table::{SparseRows, Stored};
+use bronca_text::{Document, Normalizer};
 
 const STAGE: &str = "train-svm";
 
@@ -21,14 +22,14 @@ const STAGE: &str = "train-svm";
     after_help = "Example:\n  bronca train-svm features.parquet --recipe ngram-svm --out model"
 )]
 pub struct Args {
-    /// Features from featurize, with their vocabulary beside them
+    /// Features from featurize, with their vocabulary beside them, or your edit of them
     features: PathBuf,
 
     #[command(flatten)]
     synthetic: SyntheticFile,
 
     #[command(flatten)]
-    recipe: StageRecipe,
+    recipe: TokensRecipe,
 
     #[command(flatten)]
     seed: Seed,
@@ -38,31 +39,59 @@ pub struct Args {
 }
 
 pub fn run(Args { features, synthetic, recipe, seed, out }: Args) -> Result<()> {
-    let model =
-        out.claim(synthetic.path.as_deref().into_iter().chain([&features, recipe.path()]))?;
+    let inputs = recipe.paths().chain(synthetic.path.as_deref()).chain([features.as_path()]);
+    let (model, console) = (out.claim(inputs)?, Console::default());
     let recipe = recipe.load()?;
-    let settings: Settings = recipe.section(STAGE)?;
+    let (mut settings, featurize): (Settings, _) =
+        (recipe.section(STAGE)?, recipe.section("featurize")?);
 
-    let artifact = Artifact::open_as(&features, FEATURES)?;
-    let vocabulary = Artifact::open_as(&vocabulary_beside(&features), Featurizer::KIND)?;
-    artifact.require_made_from(&vocabulary)?;
-    let featurizer: Featurizer = vocabulary.load()?;
-    let Labelled { rows, labels, groups } = &Roles::read(&artifact)?.labelled(Split::Train);
-    let counts = artifact.features(COUNTS, rows)?;
-    if counts.width() != featurizer.width() {
-        return Err(artifact.damaged("its width is not its vocabulary's").into());
-    }
+    let artifact = bronca_edited::features(&features, &recipe, &featurize, &console)?;
+    let training = &Roles::read(&artifact)?.labelled(Split::Train);
+    let cannot_train = || format!("cannot train on {}", features.display());
+    let (featurizer, counts) = match artifact.is_edited() {
+        true => count_again(&artifact, training, &featurize).with_context(cannot_train)?,
+        false => read_counts(&artifact, training)?,
+    };
+    let (further, further_rows) = FurtherFeatures::fit(&artifact, training)?;
     let normalizer = artifact.rebuild("normalize", Normalizer::new)?;
-    let (Synthetics(synthetic), origin) = &synthetic.read(&recipe, &artifact, STAGE)?;
+    let (Synthetics(synthetic), origin) =
+        &bronca_edited::synthetic(synthetic.for_recipe(&recipe)?, &artifact, STAGE)?;
+    if !takes_built_in_posts(&artifact, settings.primer + settings.counterexamples, &console) {
+        (settings.primer, settings.counterexamples) = (0.0, 0.0);
+    }
 
-    let (console, taught) = (Console::default(), &ExtraPosts::none(labels.task()));
+    let Labelled { labels, groups, .. } = training;
+    let taught = &ExtraPosts::none(labels.task());
     let counted =
         Counted { normalizer: &normalizer, featurizer, counts, labels, groups, synthetic, taught };
-    let (classifier, calibration) = counted
-        .train(&settings, seed.value, &console)
-        .with_context(|| format!("cannot train on {}", features.display()))?;
+    anyhow::ensure!(further_rows.width() == 0, "the SVM takes no further columns");
+    let weights = Vec::new();
+    let (classifier, calibration) =
+        counted.train(&settings, seed.value, &console).with_context(cannot_train)?;
 
-    let origin = origin.clone().with_seed(seed.value).with_settings(STAGE, &settings);
-    let trained = Trained::of(classifier.into_fitted(normalizer, calibration), labels, origin);
-    Ok(trained.save_if_useful(model, out.force, &console)?)
+    let mut origin = origin.clone().with_seed(seed.value).with_settings(STAGE, &settings);
+    let fitted = classifier.into_fitted(normalizer, calibration);
+    let fitted = prepare(fitted, &artifact, further.with_weights(&weights), &mut origin);
+    Ok(Trained::of(fitted, labels, origin).save_if_useful(model, out.force, &console)?)
+}
+
+fn read_counts(features: &Artifact, training: &Labelled) -> Result<(Featurizer, SparseRows)> {
+    let vocabulary = Artifact::open_as(&vocabulary_beside(features.path()), Featurizer::KIND)?;
+    features.require_made_from(&vocabulary)?;
+    let featurizer: Featurizer = vocabulary.load()?;
+    let counts = features.features(COUNTS, &training.rows)?;
+    if counts.width() != featurizer.width() {
+        return Err(features.damaged("its width is not its vocabulary's").into());
+    }
+    Ok((featurizer, counts))
+}
+
+/// The old vocabulary may have seen rows that are now dropped, or are now test rows.
+fn count_again(
+    edited: &Artifact,
+    training: &Labelled,
+    settings: &bronca_features::Settings,
+) -> Result<(Featurizer, SparseRows)> {
+    let documents = edited.rows(&Document::COLUMNS, Document::from_columns)?;
+    Ok(Featurizer::fit(settings, &training.pick(&documents), &training.labels, &training.groups)?)
 }

@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
+use crate::keys::is_bucket;
 use crate::limits::{MAX_DIMENSIONS, MAX_ROWS, MAX_SUBWORD_LENGTH};
 use crate::{Layout, Subwords};
 
@@ -75,6 +76,12 @@ impl Settings {
             within("buckets", self.buckets as usize, 1, MAX_ROWS)?;
         }
         within("scale", self.scale, 0.0, 100.0)
+    }
+
+    /// The layout of a table that has lost its own. Any subword buckets are taken to be these settings'.
+    pub fn layout_of(&self, dimensions: usize, keys: &[&str]) -> Layout {
+        let has_buckets = keys.iter().any(|key| is_bucket(key));
+        Layout { dimensions, subwords: self.layout().subwords.filter(|_| has_buckets) }
     }
 
     pub(super) fn layout(&self) -> Layout {
