@@ -1,12 +1,8 @@
 //! The page, compiled in.
 
-use std::sync::Arc;
-
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
-
-use crate::service::Service;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
@@ -22,7 +18,7 @@ const ASSETS: [(&str, &str, &str); 9] = [
     ("/file.js", SCRIPT, include_str!("../page/file.js")),
 ];
 
-pub fn routes() -> Router<Arc<Service>> {
+pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     ASSETS.into_iter().fold(Router::new(), |routes, (path, kind, content)| {
         routes.route(path, get(move || async move { ([(CONTENT_TYPE, kind)], content) }))
     })
