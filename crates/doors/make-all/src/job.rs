@@ -1,5 +1,6 @@
 //! One run of one stage binary, skipped if nothing that it depends on has changed.
 
+use std::env::consts::EXE_EXTENSION;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -146,7 +147,7 @@ impl Runner {
                 file.display()
             );
         }
-        let binary = self.binaries.join(job.stage);
+        let binary = self.binaries.join(job.stage).with_extension(EXE_EXTENSION);
         let (code, libraries) = (stamp::of_code(&binary)?, stamp::of_path(&self.lock_file)?);
         let causes = (code, libraries, stamp::of_paths(&job.files)?, &job.causes);
         let stamp = checksum(format!("{causes:?}").as_bytes());

@@ -8,11 +8,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bronca_artifact::FolderLock;
-use bronca_pipeline::plans;
-use bronca_stage::{Overrides, Seed, WordsFlag, note};
+use bronca_artifact::{Artifact, CORPUS, FolderLock, Roles, Split};
+use bronca_pipeline::{Plan, plans};
+use bronca_stage::{Overrides, Seed, WordsFlag, note, print, protect_inputs};
 
-use job::{Job, Runner};
+use job::{Job, Made, Runner};
 use system::Maker;
 
 /// The share of the corpus that is tested on when there is no test file.
@@ -27,6 +27,7 @@ pub struct Args {
     corpus: Option<PathBuf>,
     #[arg(long, requires = "corpus")]
     labels: Option<PathBuf>,
+    /// If it has no labels, each system's verdicts go to OUT/NAME.txt, and there is no report
     #[arg(long)]
     test: Option<PathBuf>,
     #[arg(long, requires = "test")]
@@ -84,11 +85,20 @@ pub fn run(mut args: Args) -> Result<()> {
     let ingest = args.ingest_options.iter().fold(ingest, Job::argument);
     let corpus = runner.run(ingest, &args.out.join("corpus.parquet"))?;
 
-    let mut summarize = Job::new("summarize").after(None, &corpus);
-    for plan in &plans {
+    let tested = Roles::read(&Artifact::open_as(&corpus.path, CORPUS)?)?.labelled(Split::Test);
+    if args.test.is_some() && tested.rows.is_empty() {
+        submit(&mut runner, &args, &corpus, &plans)
+    } else {
+        compare(&mut runner, &args, &corpus, &plans)
+    }
+}
+
+fn compare(runner: &mut Runner, args: &Args, corpus: &Made, plans: &[Plan]) -> Result<()> {
+    let mut summarize = Job::new("summarize").after(None, corpus);
+    for plan in plans {
         let folder = args.out.join(plan.recipe.name());
-        let mut maker = Maker { runner: &mut runner, args: &args, corpus: &corpus, searched: None };
-        let scores = maker.scores(plan)?;
+        let mut maker = Maker { runner, args, corpus, searched: None };
+        let scores = maker.scores(plan, &folder.join("scores.parquet"))?;
         summarize =
             summarize.path(None, &folder).cause(plan.recipe.name().into()).depends_on(&scores);
     }
@@ -96,6 +106,20 @@ pub fn run(mut args: Args) -> Result<()> {
 
     if runner.is_idle() {
         note(format!("{} is up to date; its results are in report.html", args.out.display()));
+    }
+    Ok(())
+}
+
+fn submit(runner: &mut Runner, args: &Args, corpus: &Made, plans: &[Plan]) -> Result<()> {
+    note(
+        "the test posts have no labels, so each system writes a submission and there is no report",
+    );
+    for plan in plans {
+        let submission = args.out.join(plan.recipe.name()).with_added_extension("txt");
+        let inputs = [&args.corpus, &args.labels, &args.test, &args.vectors, &args.words.path];
+        protect_inputs(&submission, inputs.into_iter().flatten().chain(&args.unlabelled))?;
+        Maker { runner, args, corpus, searched: None }.scores(plan, &submission)?;
+        print(submission.display())?;
     }
     Ok(())
 }

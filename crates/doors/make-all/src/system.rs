@@ -23,12 +23,12 @@ pub struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    pub fn scores(&mut self, plan: &Plan) -> Result<Made> {
+    /// Writes those of the test rows to `out`.
+    pub fn scores(&mut self, plan: &Plan, out: &Path) -> Result<Made> {
         plan.require_unlabelled(!self.args.unlabelled.is_empty())?;
         let (name, model) = (plan.recipe.name(), plan.walk(self)?);
         let score = self.scoring(plan, &model).of_system(name).after(None, self.corpus);
-        let out = self.args.out.join(name).join("scores.parquet");
-        self.runner.run(score.argument("--split").argument("test"), &out)
+        self.runner.run(score.argument("--split").argument("test"), out)
     }
 
     fn scoring(&self, plan: &Plan, model: &Made) -> Job {
