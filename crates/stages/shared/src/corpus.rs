@@ -1,16 +1,19 @@
 //! A corpus in memory, and what it records of the files that it came from.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use anyhow::{Result, ensure};
-use bronca_artifact::{Artifact, ArtifactError, Origin, Roles, Split, fingerprint};
+use bronca_artifact::{
+    Artifact, ArtifactError, Cells, Origin, OwnColumns, Roles, Split, fingerprint,
+};
 use bronca_input::LabelNeed;
 use bronca_table::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::reading::CorpusFacts;
-use crate::{Source, TestRows};
+use crate::{Source, TestRows, note};
 
 /// For reports. It is no part of a corpus's origin, and so does not reach a model.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,11 +71,17 @@ impl Corpus {
     /// Reads labelled files, exactly as the stage would. Any of them may be a corpus that it wrote.
     pub fn ingest(source: &Source, tests: &TestRows, seed: u64) -> Result<Self> {
         let (mut ids, mut texts) = (Vec::new(), Vec::new());
+        let mut unread = BTreeSet::new();
         let facts = source.read(LabelNeed::Required, tests, seed, |posts| {
+            let names = Cells::all(&posts.others).map(|cells| cells.name);
+            unread.extend(names.filter(|name| OwnColumns::keeps(name)).map(str::to_owned));
             ids.extend(posts.ids.iter().flatten().map(str::to_owned));
             texts.extend(posts.texts.iter().flatten().map(str::to_owned));
             Ok(())
         })?;
+        for name in unread {
+            note(format!("leaving out the column {name}: only the stages learn from it"));
+        }
         let CorpusFacts { roles, ids: unique, header, is_sample } = facts;
         ensure!(
             roles.rows(Split::Train).next().is_some(),

@@ -15,7 +15,7 @@ pub struct WordSources {
     #[arg(long, value_name = "FILE")]
     unlabelled: Vec<PathBuf>,
 
-    /// Word vectors in fastText's .vec or .bin format, instead of training any
+    /// Word vectors in fastText's .vec or .bin format, instead of training any; embed also takes Parquet
     #[arg(long, value_name = "FILE", conflicts_with = "unlabelled")]
     pub vectors: Option<PathBuf>,
 }
