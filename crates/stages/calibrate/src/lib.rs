@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use bronca_artifact::{Artifact, CORPUS, Split};
+use bronca_artifact::{Artifact, Split};
 use bronca_calibration::{Calibration, Threshold};
 use bronca_device::DeviceFlag;
 use bronca_model::{Adjustments, Model, open_trained};
@@ -43,7 +43,7 @@ pub fn run(Args { model, corpus, adjustments, about, device, out }: Args) -> Res
         trained.origin.about = Some(std::fs::read_to_string(path).with_context(unreadable)?);
     }
     if let Some(path) = &corpus {
-        let corpus = Artifact::open_as(path, CORPUS)?;
+        let corpus = bronca_edited::corpus(path, &console)?;
         let scorer = Model::open(&model, device.choice, &console)?;
         trained.calibration = fit_on_test_rows(&scorer, &corpus, &console)?;
         trained.origin = trained.origin.with_input("calibration", corpus.checksum());

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Artifact, CORPUS, Labelled, Split, checksum_file};
+use bronca_artifact::{Labelled, Split, checksum_file};
 use bronca_device::DeviceChoice;
 use bronca_input::{LabelNeed, PostReader, ReadOptions};
 use bronca_member::Training;
@@ -49,7 +49,8 @@ pub fn run(Args { corpus, scores, recipe, student, seed, out }: Args) -> Result<
     let model = out.claim(scores.iter().map(PathBuf::as_path).chain(own))?;
     let student = Student::new(settings, plans(&[student], &[])?.remove(0))?;
 
-    let artifact = Artifact::open_as(&corpus, CORPUS)?;
+    let console = Console::default();
+    let artifact = bronca_edited::corpus(&corpus, &console)?;
     let posts = Corpus::load(&artifact)?;
     let mut origin = artifact.origin_of(STAGE).with_seed(seed.value);
     let (mut texts, mut scored) = (Vec::new(), Labels::new(&origin.task));
@@ -63,7 +64,6 @@ pub fn run(Args { corpus, scores, recipe, student, seed, out }: Args) -> Result<
         bronca_split::unlike(numbered, |(_, text)| text, &tests).into_iter().unzip();
 
     let Labelled { rows, labels, groups } = &posts.roles.labelled(Split::Train);
-    let console = Console::default();
     let training = Training {
         posts: LabelledPosts { texts: &posts.texts_of(rows), labels, groups },
         unlabelled: &unlabelled,

@@ -1,6 +1,6 @@
 //! Several labels and classes, on margins whose distributions are known.
 
-use bronca_calibration::{Calibration, Threshold};
+use bronca_calibration::{Calibration, Threshold, stack};
 use bronca_metrics::Confusions;
 use bronca_table::Stored;
 use bronca_task::{Labels, Margins, Task};
@@ -66,4 +66,24 @@ fn classes_get_one_verdict_that_beats_the_likeliest_class_on_macro_f1() {
     let ours = macro_f1(&|row, class| scores.verdicts[(row, class)]);
     let plain = macro_f1(&|row, class| likeliest.class(row) == Some(class));
     assert!(ours > plain + 0.005, "{ours} against {plain}");
+}
+
+#[test]
+fn a_stack_is_weighed_on_the_rows_that_every_member_held_out() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let labels = Labels::from_bools(&Vec::from_iter((0..3000).map(|row| row % 3 == 0)));
+    let held = Vec::from_iter(0..1000);
+    let fit = |margins, labels| Calibration::fit(margins, labels, Threshold::BestF1).unwrap();
+    let (folded, mut once) = (margins(&labels, &mut random), margins(&labels, &mut random));
+    // What a member says of the rows that it learned from must count for nothing.
+    once.slice_mut(ndarray::s![1000.., ..]).fill(-9.0);
+    let members = [fit(folded, labels.clone()), fit(once, labels.only(&held))];
+
+    let (weights, stacked) = stack(&members.each_ref(), Threshold::BestF1).unwrap();
+    // For normal margins of spread 1, the log-odds rise by the distance between the means.
+    assert!(weights.iter().all(|weight| (weight - 2.0).abs() < 0.5), "{weights}");
+    assert_eq!(stacked.labels().of_head(0).0, held);
+
+    let elsewhere = fit(margins(&labels, &mut random), labels.only(&Vec::from_iter(1000..2000)));
+    assert!(stack(&[&members[1], &elsewhere], Threshold::BestF1).is_err());
 }

@@ -7,7 +7,7 @@ use bronca_artifact::{Artifact, ModelFolder, ModelWriter, Origin, Owner};
 use bronca_device::DeviceChoice;
 use bronca_encoder::{Compression, EncoderError, KIND, compress, fit};
 use bronca_member::Member;
-use bronca_task::{Failure, LabelledPosts, Margins, Task, Unobserved};
+use bronca_task::{Failure, LabelledPosts, Labels, Margins, Task, Unobserved};
 use bronca_text::Normalizer;
 use tempfile::TempDir;
 
@@ -92,6 +92,35 @@ fn it_scores_nearly_as_the_whole_and_nearer_with_more_directions() {
 }
 
 #[test]
+fn a_tuning_goes_on_from_it_with_the_heads_that_mean_the_same() {
+    let tuning = Tuning::new("xlm-roberta");
+    tuning.compress(tuning.compression(), "small").unwrap();
+    let (rows, before) = (Exercise::new(60, 1), tuning.margins("small").unwrap());
+    let task = Task::labels(["irony", "aggressive"]).unwrap();
+    let mut labels = Labels::new(&task);
+    (0..60).for_each(|row| labels.push(&[Some(f32::from(row % 2 == 0)), rows.labels.row(row)[0]]));
+    let go_on = |name: &str| {
+        let settings = bronca_encoder::Settings {
+            model: tuning.scratch.path().join(name).display().to_string(),
+            hold_out: 0.2,
+            primer_epochs: 0,
+            learning_rate: 0.0,
+            head_learning_rate: 1e-12,
+            ..quick_settings()
+        };
+        let posts = LabelledPosts { texts: &rows.texts(), labels: &labels, groups: &rows.groups };
+        fit(&settings, Normalizer::new(Default::default()).unwrap(), posts, 0, &Unobserved)
+    };
+
+    let scorer = go_on("small").unwrap().member.into_scorer(DeviceChoice::Cpu, &Unobserved);
+    let after = scorer.unwrap().margins(&rows.texts()).unwrap();
+    let drift = (&after.column(1) - &before.column(0)).pow2().mean().unwrap().sqrt();
+    assert!(drift < 0.05 * before.std(0.0), "{drift}");
+    assert!(after.column(0).iter().all(|margin| margin.abs() < 1e-6));
+    assert!(go_on("whole").err().unwrap().to_string().contains("bronca compress"));
+}
+
+#[test]
 fn it_holds_no_pretrained_number_and_no_tokenizer_but_its_scales_for_int8() {
     let tuning = Tuning::new("xlm-roberta");
     tuning.compress(tuning.compression(), "small").unwrap();
@@ -125,14 +154,15 @@ fn it_saves_itself_again_as_it_is_without_the_pretrained_encoder() {
     }
 }
 
-/// Changes one bit of the tensor whose name ends so, or of each of its rows.
+/// Changes the last bit of a number in the tensor whose name ends so, or a sign in each of its rows.
 fn nudge(path: &Path, ending: &str, every_row: bool) {
     let mut bytes = fs::read(path).unwrap();
     let (header, tensors) = safetensors::SafeTensors::read_metadata(&bytes).unwrap();
     let (_, info) = tensors.tensors().into_iter().find(|it| it.0.ends_with(ending)).unwrap();
     let (start, end) = info.data_offsets;
-    let step = if every_row { (end - start) / info.shape[0] } else { end - start };
-    (start..end).step_by(step).for_each(|at| bytes[8 + header + at] ^= 1);
+    let (step, byte, bit) =
+        if every_row { ((end - start) / info.shape[0], 3, 0x80) } else { (end - start, 0, 1) };
+    (start..end).step_by(step).for_each(|at| bytes[8 + header + at + byte] ^= bit);
     fs::write(path, bytes).unwrap();
 }
 

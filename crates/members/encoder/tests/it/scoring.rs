@@ -8,7 +8,7 @@ fn no_bit_of_a_margin_depends_on_the_batch_or_the_threads() {
     let (encoder, rows) = (tuned(), Exercise::new(90, 2));
     let (long, mut texts) = ("casa ".repeat(60), rows.texts());
     texts.splice(7..7, ["", &long, "🌹"]);
-    for limit in [Limit::Avx2, Limit::F32, Limit::Bf16, Limit::Int8] {
+    for limit in [Limit::Avx2, Limit::Avx2Int8, Limit::F32, Limit::Bf16, Limit::Int8] {
         let scorer = EncoderScorer::on(Cpu::new(limit), &encoder);
         let together = on_threads(3, || scorer.margins(&texts).unwrap());
         let alone = texts.chunks(1).flat_map(|text| bits(&scorer.margins(text).unwrap()));

@@ -110,6 +110,7 @@ fn three_steps_agree_in_f32() {
 #[test]
 fn three_steps_agree_in_bf16_and_score_in_int8() {
     three_steps_agree(Limit::Int8, 0.05);
+    three_steps_agree(Limit::Avx2Int8, 0.05);
 }
 
 /// transformers draws other masks, so here the reference is a finite difference.

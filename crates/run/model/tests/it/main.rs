@@ -1,5 +1,6 @@
 mod keywords;
 mod passages;
+mod shortcut;
 mod stored;
 
 const CALM: &str = "Ayer fuimos al mercado con mi tía y compramos fruta para toda la semana.";
