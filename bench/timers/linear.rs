@@ -39,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let labels = &Labels::from_bools(&labels);
     let (seconds, svm) = time(runs, || solve(&settings, &features, labels, &rows, 0));
     let problem = bronca_svm::Problem {
-        weighed_for: &|_| features.clone(),
+        weighed_for: &|_| Box::new(features.clone()),
         labels,
         groups: &Vec::from_iter(0..labels.len() as u32),
         synthetic: &[],

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use bronca_resample::{Method, ResampleError, Settings, Synthetic};
 use bronca_table::SparseRows;
-use bronca_task::Labels;
+use bronca_task::{Labels, Unobserved};
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -27,13 +27,13 @@ struct Problem {
 }
 
 fn sparse(features: &SparseRows, labels: &Labels) -> Result<Vec<Synthetic>, ResampleError> {
-    let synthetic = bronca_resample::sparse(&SMOTE, features, labels, 0)?;
+    let synthetic = bronca_resample::sparse(&SMOTE, features, labels, 0, &Unobserved)?;
     black_box(synthetic.par_iter().map(|row| row.mix(features)).collect::<Vec<_>>());
     Ok(synthetic)
 }
 
 fn dense(points: &[Vec<f32>], labels: &Labels) -> Result<Vec<Synthetic>, ResampleError> {
-    let synthetic = bronca_resample::dense(&SMOTE, points, labels, 0)?;
+    let synthetic = bronca_resample::dense(&SMOTE, points, labels, 0, &Unobserved)?;
     let mix = |row: &Synthetic| -> Vec<f32> {
         let pairs = points[row.first].iter().zip(&points[row.second]);
         pairs.map(|(first, second)| first + row.weight * (second - first)).collect()

@@ -1,5 +1,6 @@
 //! Evens out the classes with synthetic rows of the rarer ones: copies, or SMOTE's mixtures.
 
+mod arranging;
 mod neighbours;
 mod space;
 mod stored;
@@ -7,14 +8,18 @@ mod synthetic;
 
 use bronca_split::{SplitError, require_each_class};
 use bronca_table::SparseRows;
-use bronca_task::Labels;
+use bronca_task::{Failure, Labels, Observer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use space::{DenseSpace, Space, SparseSpace};
+use space::Points;
 pub use stored::Synthetics;
 pub use synthetic::Synthetic;
+
+/// In a class of up to this many rows, SMOTE's neighbours are exact. A larger class is ordered so
+/// that like rows lie together, and each row's neighbours are the nearest of this many around it.
+pub const EXACT_ROWS: usize = 4096;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,6 +62,8 @@ pub enum ResampleError {
     NotFinite,
     #[error("synthetic row {0} does not lie between two rows of one class: run `balance` again")]
     ForeignRow(usize),
+    #[error(transparent)]
+    Stopped(Failure),
 }
 
 /// The synthetic rows that balance `labels`, with neighbours found among sparse features.
@@ -65,8 +72,9 @@ pub fn sparse(
     features: &SparseRows,
     labels: &Labels,
     seed: u64,
+    observer: &dyn Observer,
 ) -> Result<Vec<Synthetic>, ResampleError> {
-    balance(settings, features.len(), labels, seed, |rows| SparseSpace::new(features, rows))
+    balance(settings, (features, features.len()), labels, seed, observer)
 }
 
 /// The synthetic rows that balance `labels`, with neighbours found among dense points.
@@ -75,20 +83,21 @@ pub fn dense(
     points: &[Vec<f32>],
     labels: &Labels,
     seed: u64,
+    observer: &dyn Observer,
 ) -> Result<Vec<Synthetic>, ResampleError> {
     let expected = points.first().map_or(0, Vec::len);
     if let Some(row) = points.iter().position(|point| point.len() != expected) {
         return Err(ResampleError::Dimensions { row, found: points[row].len(), expected });
     }
-    balance(settings, points.len(), labels, seed, |rows| DenseSpace::new(points, rows))
+    balance(settings, (&points, points.len()), labels, seed, observer)
 }
 
-fn balance<S: Space>(
+fn balance(
     settings: &Settings,
-    rows: usize,
+    (points, rows): (&impl Points, usize),
     labels: &Labels,
     seed: u64,
-    space_of: impl Fn(&[usize]) -> S,
+    observer: &dyn Observer,
 ) -> Result<Vec<Synthetic>, ResampleError> {
     if rows != labels.len() {
         return Err(ResampleError::Lengths { rows, labels: labels.len() });
@@ -104,12 +113,12 @@ fn balance<S: Space>(
     let mut generator = ChaCha8Rng::seed_from_u64(seed);
     let mut synthetic = Vec::new();
     for shortfall in shortfalls(labels) {
-        let Shortfall { head, rare, missing } = &shortfall;
         if settings.method == Method::Smote {
-            synthetic.extend(smote(&space_of(rare), &shortfall, neighbours, &mut generator)?);
+            synthetic.extend(smote(points, shortfall, neighbours, &mut generator, observer)?);
         } else {
-            let copy = |_| Synthetic::copy(rare[generator.random_range(0..rare.len())], *head);
-            synthetic.extend((0..*missing).map(copy));
+            let Shortfall { head, rare, missing } = shortfall;
+            let copy = |_| Synthetic::copy(rare[generator.random_range(0..rare.len())], head);
+            synthetic.extend((0..missing).map(copy));
         }
     }
     Ok(synthetic)
@@ -137,21 +146,25 @@ fn shortfalls(labels: &Labels) -> impl Iterator<Item = Shortfall> {
     })
 }
 
-/// `space` holds the rare rows, in their order.
 fn smote(
-    space: &impl Space,
-    &Shortfall { head, ref rare, missing: count }: &Shortfall,
+    points: &impl Points,
+    Shortfall { head, mut rare, missing: count }: Shortfall,
     neighbours: usize,
     generator: &mut ChaCha8Rng,
+    observer: &dyn Observer,
 ) -> Result<Vec<Synthetic>, ResampleError> {
+    if rare.len() > EXACT_ROWS {
+        arranging::arrange(points, &mut rare, neighbours::RUN);
+    }
     // Drawing first spares the search every point that is never drawn.
     let mut drawn: Vec<usize> = (0..count).map(|_| generator.random_range(0..rare.len())).collect();
     drawn.sort_unstable();
     let repeats: Vec<&[usize]> = drawn.chunk_by(|a, b| a == b).collect();
     let queries: Vec<usize> = repeats.iter().map(|repeat| repeat[0]).collect();
 
+    let nearest = neighbours::nearest(points, &rare, &queries, neighbours, observer)?;
     let mut synthetic = Vec::with_capacity(count);
-    for (repeat, nearest) in repeats.iter().zip(neighbours::nearest(space, &queries, neighbours)?) {
+    for (repeat, nearest) in repeats.iter().zip(nearest) {
         synthetic.extend(repeat.iter().map(|&point| Synthetic {
             first: rare[point],
             second: rare[nearest[generator.random_range(0..neighbours)]],

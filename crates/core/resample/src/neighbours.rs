@@ -1,16 +1,50 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bronca_task::Observer;
 use ndarray::ArrayView1;
 use rayon::prelude::*;
 use smartcore::algorithm::neighbour::linear_search::LinearKNNSearch;
 use smartcore::metrics::distance::Distance;
 
-use crate::ResampleError;
-use crate::space::Space;
+use crate::space::{Points, Space};
+use crate::{EXACT_ROWS, ResampleError};
 
 /// Queries whose products are taken together. Fixed, so that threads cannot change any rounding.
 const BLOCK: usize = 64;
 
-/// Each query's `k` nearest other points by Euclidean distance, in ascending order of index.
+/// Queries that lie within a run of this many rows search the same rows.
+pub const RUN: usize = EXACT_ROWS / 2;
+
+/// Each query's `k` nearest other rows by Euclidean distance, among the [`EXACT_ROWS`] around it in
+/// `rows`. Queries and results are places in `rows`, in ascending order.
 pub fn nearest(
+    points: &impl Points,
+    rows: &[usize],
+    queries: &[usize],
+    k: usize,
+    observer: &dyn Observer,
+) -> Result<Vec<Vec<usize>>, ResampleError> {
+    let searched = EXACT_ROWS.max(k + 1).min(rows.len());
+    let first_searched = |query: usize| {
+        let middle = query / RUN * RUN + RUN / 2;
+        middle.saturating_sub(searched / 2).min(rows.len() - searched)
+    };
+    let done = AtomicU64::new(0);
+    let search_run = |run: &[usize]| {
+        let first = first_searched(run[0]);
+        let run = Vec::from_iter(run.iter().map(|query| query - first));
+        let mut found = nearest_in(&points.space(&rows[first..][..searched]), &run, k)?;
+        found.iter_mut().flatten().for_each(|place| *place += first);
+        let done = done.fetch_add(run.len() as u64, Ordering::Relaxed) + run.len() as u64;
+        let reported = observer.progress("finding neighbours", done, Some(queries.len() as u64));
+        reported.map(|()| found).map_err(ResampleError::Stopped)
+    };
+    let runs = queries.par_chunk_by(|&a, &b| first_searched(a) == first_searched(b));
+    let found: Vec<_> = runs.map(search_run).collect::<Result<_, _>>()?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+fn nearest_in(
     space: &impl Space,
     queries: &[usize],
     k: usize,

@@ -4,6 +4,45 @@ use bronca_table::{SparseRow, SparseRows};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, Axis};
 
+/// All the rows that are being balanced.
+pub trait Points: Sync {
+    fn width(&self) -> usize;
+
+    /// A row's axes, with its value on each.
+    fn entries(&self, row: usize) -> impl Iterator<Item = (usize, f32)>;
+
+    /// The given rows, ready to be searched.
+    fn space(&self, rows: &[usize]) -> impl Space;
+}
+
+impl Points for &[Vec<f32>] {
+    fn width(&self) -> usize {
+        self[0].len()
+    }
+
+    fn entries(&self, row: usize) -> impl Iterator<Item = (usize, f32)> {
+        self[row].iter().copied().enumerate()
+    }
+
+    fn space(&self, rows: &[usize]) -> impl Space {
+        DenseSpace::new(self, rows)
+    }
+}
+
+impl Points for SparseRows {
+    fn width(&self) -> usize {
+        self.width()
+    }
+
+    fn entries(&self, row: usize) -> impl Iterator<Item = (usize, f32)> {
+        self.row(row).iter().map(|(column, value)| (column as usize, value))
+    }
+
+    fn space(&self, rows: &[usize]) -> impl Space {
+        SparseSpace::new(self, rows)
+    }
+}
+
 pub trait Space: Sync {
     fn squared_norms(&self) -> Vec<f32>;
 
@@ -18,10 +57,10 @@ fn dense_products(points: &Array2<f32>, queries: &[usize]) -> Array2<f32> {
     products
 }
 
-pub struct DenseSpace(Array2<f32>);
+struct DenseSpace(Array2<f32>);
 
 impl DenseSpace {
-    pub fn new(points: &[Vec<f32>], rows: &[usize]) -> Self {
+    fn new(points: &[Vec<f32>], rows: &[usize]) -> Self {
         let shape = (rows.len(), points[rows[0]].len());
         let mut matrix = Array2::from_shape_fn(shape, |(point, axis)| points[rows[point]][axis]);
         // Mean word vectors huddle far from the origin, where products round their distances away.
@@ -44,7 +83,7 @@ impl Space for DenseSpace {
 const COMMON: usize = 8;
 
 /// An inverted index, so that a query only meets the points with which it shares a column.
-pub struct SparseSpace<'a> {
+struct SparseSpace<'a> {
     points: Vec<SparseRow<'a>>,
     /// Where each column's postings start.
     starts: Vec<usize>,
@@ -55,7 +94,7 @@ pub struct SparseSpace<'a> {
 }
 
 impl<'a> SparseSpace<'a> {
-    pub fn new(features: &'a SparseRows, rows: &[usize]) -> Self {
+    fn new(features: &'a SparseRows, rows: &[usize]) -> Self {
         let points: Vec<_> = rows.iter().map(|&row| features.row(row)).collect();
         let mut starts = vec![0; features.width() + 1];
         for &column in points.iter().flat_map(|point| point.columns) {

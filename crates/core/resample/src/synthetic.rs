@@ -1,4 +1,4 @@
-use bronca_table::SparseRows;
+use bronca_table::{RowBuffer, RowSource};
 use bronca_task::Labels;
 use hashbrown::{HashMap, HashSet};
 
@@ -39,8 +39,10 @@ impl Synthetic {
     }
 
     /// This row's entries, each column once.
-    pub fn mix(&self, features: &SparseRows) -> Vec<(u32, f32)> {
-        let (first, second) = (features.row(self.first), features.row(self.second));
+    pub fn mix(&self, features: &dyn RowSource) -> Vec<(u32, f32)> {
+        let [first, second] = &mut <[RowBuffer; 2]>::default();
+        let (first, second) =
+            (features.read(self.first, first), features.read(self.second, second));
         let mut entries = Vec::with_capacity(first.columns.len() + second.columns.len());
         entries.extend(first.iter().map(|(column, value)| (column, (1.0 - self.weight) * value)));
         let places: HashMap<u32, usize> = first.columns.iter().copied().zip(0..).collect();

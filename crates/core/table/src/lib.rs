@@ -5,9 +5,13 @@
 
 mod borrowed;
 mod cell;
+mod source;
 mod sparse;
 mod table;
+mod values;
 
 pub use cell::{Cell, Number};
-pub use sparse::{SparseRow, SparseRows};
+pub use source::{RowBuffer, RowSource};
+pub use sparse::{Counts, Sparse, SparseRow, SparseRows};
 pub use table::{Stored, Table, TableError};
+pub use values::{Repeat, Value};

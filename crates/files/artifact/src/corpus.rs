@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bronca_table::{SparseRows, Table, TableError};
+use bronca_table::{Sparse, Table, TableError, Value};
 use bronca_task::{Labels, Task};
 
 use crate::{Artifact, ArtifactError};
@@ -23,13 +23,13 @@ pub fn vocabulary_beside(features: &Path) -> PathBuf {
 
 impl Artifact {
     /// The [`WEIGHTS`] or the [`COUNTS`] of the given rows, which ascend.
-    pub fn features(
+    pub fn features<V: Value>(
         &self,
         columns: [&str; 2],
         rows: &[usize],
-    ) -> Result<SparseRows, ArtifactError> {
-        let mut all = SparseRows::new(self.header()?);
-        let decode = |table: &Table| SparseRows::from_columns(table, columns, all.width());
+    ) -> Result<Sparse<V>, ArtifactError> {
+        let mut all = Sparse::new(self.header()?);
+        let decode = |table: &Table| Sparse::from_columns(table, columns, all.width());
         self.decode_chunks(&columns, decode)?.into_iter().for_each(|chunk| all.append(chunk));
         Ok(if rows.len() == all.len() { all } else { all.select(rows) })
     }

@@ -6,14 +6,14 @@
 
 use std::sync::Arc;
 
-use bronca_table::SparseRows;
+use bronca_table::{RowBuffer, RowSource, SparseRows};
 use bronca_task::Labels;
 use bronca_text::Document;
 
 use crate::found::{DROPPED, Found};
 use crate::frequencies::{Holders, TermWeights};
 use crate::row::RowBuilder;
-use crate::{FeatureError, Lexicon, Selection, Settings};
+use crate::{FeatureError, Lexicon, Posts, Selection, Settings};
 
 /// A selection's counts in all the posts of a corpus.
 pub struct Block {
@@ -34,7 +34,8 @@ impl Block {
         labels: &Labels,
         lexicon: &Lexicon,
     ) -> Self {
-        let found = Found::in_posts(selection, posts, labels, 0, lexicon);
+        let (selections, posts) = (std::slice::from_ref(selection), Posts::from(posts));
+        let found = Found::in_posts(selections, &posts.0, labels, 0, lexicon).remove(0);
         // Holders cannot tell: two posts that are labelled for different heads count as one there.
         let mut posts_with = vec![0_u32; found.terms.len()];
         found
@@ -49,8 +50,9 @@ impl Block {
         let holders = found.holders.select(&order);
         let mut shared = SparseRows::new(order.len());
         let mut own = SparseRows::new(DROPPED as usize);
-        let mut own_counts = Vec::new();
-        for row in found.counts.iter() {
+        let (mut own_counts, mut buffer) = (Vec::new(), RowBuffer::default());
+        for post in 0..found.counts.len() {
+            let row = found.counts.read(post, &mut buffer);
             shared.push(row.iter().filter_map(|(number, count)| match columns[number as usize] {
                 DROPPED => {
                     own_counts.push(count as u32);

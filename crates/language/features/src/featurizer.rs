@@ -1,6 +1,7 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use bronca_table::{SparseRow, SparseRows};
+use bronca_table::{Counts, RowBuffer, RowSource, SparseRows};
 use bronca_task::Labels;
 use bronca_text::Document;
 use rayon::prelude::*;
@@ -8,10 +9,9 @@ use rayon::prelude::*;
 use crate::counter::Counter;
 use crate::found::{DROPPED, Found};
 use crate::frequencies::{Holders, TermWeights, total};
-use crate::row::RowBuilder;
 use crate::terms::Terms;
 use crate::vocabulary::Vocabulary;
-use crate::{FeatureError, Lexicon, Settings};
+use crate::{FeatureError, Lexicon, Posts, Selection, Settings, Weighed};
 
 /// A fitted vocabulary with its weights. Each family has a run of consecutive columns.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,26 +27,23 @@ pub struct Featurizer {
 impl Featurizer {
     /// Learns from the training posts, and also returns their raw counts. `groups` has one for
     /// each post, and decides which terms stay readable.
-    pub fn fit(
+    pub fn fit<'a>(
         settings: &Settings,
-        training: &[&Document],
+        training: impl Into<Posts<'a>>,
         labels: &Labels,
         groups: &[u32],
-    ) -> Result<(Self, SparseRows), FeatureError> {
-        let selections = settings.selections()?;
-        let posts = training.len();
+    ) -> Result<(Self, Counts), FeatureError> {
+        let (selections, training) = (settings.selections()?, training.into());
+        let posts = training.0.len();
         if labels.len() != posts {
             return Err(FeatureError::LabelCount { posts, labels: labels.len() });
         }
-        let is_untagged = |post: &&Document| post.roles().len() < post.tokens().len();
         if let Some(selection) = selections.iter().find(|selection| selection.reads_roles())
-            && training.iter().any(is_untagged)
+            && !training.have_roles()
         {
             return Err(FeatureError::NoRoles(selection.name()));
         }
-        let lexicon = Lexicon::fit(settings, &selections, training, labels, groups);
-        let find = |selection| Found::in_shares(selection, training, labels, &lexicon);
-        let found: Vec<Found> = selections.par_iter().map(find).collect();
+        let (lexicon, found) = find(settings, &selections, &training, labels, groups);
         let frequencies = found.iter().flat_map(|family| family.holders.iter()).map(total);
         let term_weights = TermWeights::new(settings, &labels.counts(0..posts), frequencies);
 
@@ -75,7 +72,9 @@ impl Featurizer {
             frequencies: kept.iter().map(|&held| total(held)).collect(),
             weights: kept.iter().map(|&held| term_weights.of(held)).collect(),
         };
-        Ok((featurizer, join_families(&found, &renumberings, posts, kept.len())))
+        let counts = found.into_iter().map(|family| family.counts).collect();
+        let counts = join_families(counts, &renumberings, featurizer.width());
+        Ok((featurizer, counts))
     }
 
     pub fn width(&self) -> usize {
@@ -91,56 +90,60 @@ impl Featurizer {
     }
 
     /// How often each post holds each known term.
-    pub fn count(&self, posts: &[&Document]) -> SparseRows {
-        let workspace =
-            || (Vec::from_iter(self.vocabularies.iter().map(|_| Counter::default())), Vec::new());
-        SparseRows::build(self.width(), posts.len(), workspace, |(counters, row), post, counts| {
+    pub fn count(&self, posts: &[&Document]) -> Counts {
+        let counters = || Vec::from_iter(self.vocabularies.iter().map(|_| Counter::default()));
+        let workspace = || (counters(), RowBuffer::default());
+        Counts::build(self.width(), posts.len(), workspace, |(counters, row), post, counts| {
+            row.clear();
             for (family, counter) in self.vocabularies.iter().zip(counters) {
                 let first = family.first_column as u32;
                 let terms = family.count(posts[post], &self.lexicon, counter);
-                row.extend(terms.iter().map(|(number, count)| (first + number, count)));
+                row.columns.extend(terms.columns.iter().map(|number| first + number));
+                row.values.extend_from_slice(terms.values);
             }
-            counts.push(row.drain(..));
+            counts.push_row(row.row());
         })
     }
 
     /// Turns the counts that [`Featurizer::count`] or [`Featurizer::fit`] gave into features.
-    pub fn weigh(&self, counts: &SparseRows) -> SparseRows {
-        self.weigh_by(&self.weights, counts)
+    pub fn weigh(&self, counts: &Counts) -> SparseRows {
+        Weighed::new(self, counts, Cow::Borrowed(&self.weights)).to_rows()
     }
 
     /// All rows of `counts`, weighed as if only `rows` had been the training set.
     ///
     /// Counts cannot undo the mining of insults, so that list stays the one of the whole fit.
-    pub fn reweigh(&self, counts: &SparseRows, labels: &Labels, rows: &[usize]) -> SparseRows {
+    pub fn reweigh<'a>(
+        &'a self,
+        counts: &'a Counts,
+        labels: &Labels,
+        rows: &[usize],
+    ) -> Weighed<'a> {
         let holders = Holders::count(counts, self.width(), labels, rows.iter().map(|&at| (at, at)));
         let classes = labels.counts(rows.iter().copied());
         let term_weights = TermWeights::new(&self.settings, &classes, holders.iter().map(total));
-        self.weigh_by(&Vec::from_iter(holders.iter().map(|held| term_weights.of(held))), counts)
+        Weighed::new(self, counts, holders.iter().map(|held| term_weights.of(held)).collect())
     }
+}
 
-    fn weigh_by(&self, weights: &[f32], counts: &SparseRows) -> SparseRows {
-        let builder = || RowBuilder::new(self.settings.weighting);
-        SparseRows::build(self.width(), counts.len(), builder, |builder, row, features| {
-            for group in self.scaled_together(counts.row(row)) {
-                builder.add(group, weights, 0);
-                builder.scale_group();
-            }
-            builder.finish(features);
-        })
+fn find(
+    settings: &Settings,
+    selections: &[Selection],
+    training: &Posts,
+    labels: &Labels,
+    groups: &[u32],
+) -> (Lexicon, Vec<Found>) {
+    let find = |posts: &Posts, lexicon| {
+        let found = Found::in_shares(selections, &posts.0, labels, &lexicon);
+        (lexicon, found)
+    };
+    if !selections.iter().any(Selection::reads_lexicon) {
+        return find(training, Lexicon::default());
     }
-
-    /// The stretches of a row that share a scale. A row lists its families in order.
-    fn scaled_together<'a>(&self, row: SparseRow<'a>) -> impl Iterator<Item = SparseRow<'a>> {
-        let skipped = if self.settings.scale_by_family { 0 } else { self.vocabularies.len() - 1 };
-        let mut start = 0;
-        self.vocabularies[skipped..].iter().map(move |family| {
-            let is_before_end = |&column: &u32| (column as usize) < family.columns().end;
-            let stretch = start..start + row.columns[start..].partition_point(is_before_end);
-            start = stretch.end;
-            SparseRow { columns: &row.columns[stretch.clone()], values: &row.values[stretch] }
-        })
-    }
+    // The lexicon has to see every post before any is counted.
+    let documents = training.documents();
+    let documents = Vec::from_iter(documents.iter().map(Cow::as_ref));
+    find(&Posts::from(&documents), Lexicon::fit(settings, selections, &documents, labels, groups))
 }
 
 /// The numbers of the terms that get a column, in the order of the columns, and those terms.
@@ -164,14 +167,32 @@ fn kept_terms(
     (order, terms)
 }
 
-/// Sets the families' counts side by side, under their final columns.
-fn join_families(found: &[Found], columns: &[Vec<u32>], posts: usize, width: usize) -> SparseRows {
-    SparseRows::build(width, posts, Vec::new, |row, post, counts| {
-        for (family, columns) in found.iter().zip(columns) {
-            let terms = family.counts.row(post).iter();
-            let renumbered = terms.map(|(number, count)| (columns[number as usize], count));
-            row.extend(renumbered.filter(|&(column, _)| column != DROPPED));
-        }
-        counts.push(row.drain(..));
-    })
+/// Sets the families' counts side by side, under their final columns. Each shard is freed once it
+/// is copied, so that the counts are never held twice.
+fn join_families(families: Vec<Counts>, columns: &[Vec<u32>], width: usize) -> Counts {
+    let mut families = Vec::from_iter(families.into_iter().map(Counts::into_shards));
+    let shards = std::iter::from_fn(|| families.iter_mut().map(Iterator::next).collect());
+    let shards: Vec<Vec<Counts>> = shards.collect();
+    let join = |shards: Vec<Counts>| {
+        Counts::build(width, shards[0].len(), <[RowBuffer; 2]>::default, |[own, row], post, to| {
+            row.clear();
+            for (family, columns) in shards.iter().zip(columns) {
+                for (number, count) in family.read(post, own).iter() {
+                    if columns[number as usize] != DROPPED {
+                        row.columns.push(columns[number as usize]);
+                        row.values.push(count);
+                    }
+                }
+            }
+            to.push_row(row.row());
+        })
+    };
+    let mut joined = Counts::new(width);
+    shards
+        .into_par_iter()
+        .map(join)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|it| joined.append(it));
+    joined
 }

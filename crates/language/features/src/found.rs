@@ -1,13 +1,13 @@
 use std::cmp::Reverse;
 
 use bronca_split::Sharers;
-use bronca_table::SparseRows;
+use bronca_table::Counts;
 use bronca_task::Labels;
-use bronca_text::Document;
 use rayon::prelude::*;
 
 use crate::counter::Counter;
 use crate::frequencies::{Holders, total};
+use crate::posts::{Post, in_chunks};
 use crate::terms::Terms;
 use crate::{Lexicon, Selection};
 
@@ -15,30 +15,33 @@ use crate::{Lexicon, Selection};
 pub(crate) const DROPPED: u32 = u32::MAX;
 
 /// Fewer posts than this are not worth a vocabulary of their own, on another thread.
-const LEAST_SHARE: usize = 4096;
+const LEAST_SHARE: usize = 1024;
 
 /// All the terms that a selection finds in some posts, before any is filtered out.
 pub(crate) struct Found {
     pub terms: Terms,
     /// Its columns are the terms' numbers. Its width says nothing: it was set before they came.
-    pub counts: SparseRows,
+    pub counts: Counts,
     pub holders: Holders,
 }
 
 impl Found {
     /// As [`in_posts`](Self::in_posts) for all posts, on all threads.
     pub fn in_shares(
-        selection: &Selection,
-        posts: &[&Document],
+        selections: &[Selection],
+        posts: &[Post],
         labels: &Labels,
         lexicon: &Lexicon,
-    ) -> Self {
+    ) -> Vec<Self> {
         let share = posts.len().div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
-        let share = share.next_multiple_of(SparseRows::SHARD_ROWS);
+        let share = share.next_multiple_of(Counts::SHARD_ROWS);
         let find =
-            |(index, posts)| Self::in_posts(selection, posts, labels, index * share, lexicon);
+            |(index, posts)| Self::in_posts(selections, posts, labels, index * share, lexicon);
+        let join = |first: Vec<Self>, later: Vec<Self>| {
+            first.into_par_iter().zip(later).map(|(first, later)| first.join(later)).collect()
+        };
         let found = posts.par_chunks(share).enumerate().map(find);
-        found.reduce_with(Self::join).unwrap_or_else(|| find((0, &[])))
+        found.reduce_with(join).unwrap_or_else(|| find((0, &[])))
     }
 
     /// Terms stay in order of first appearance, so the result is the same wherever the posts were cut.
@@ -50,22 +53,29 @@ impl Found {
         self
     }
 
-    /// The posts' labels start at the row `first`.
+    /// What each selection finds. The posts' labels start at the row `first`.
     pub fn in_posts(
-        selection: &Selection,
-        posts: &[&Document],
+        selections: &[Selection],
+        posts: &[Post],
         labels: &Labels,
         first: usize,
         lexicon: &Lexicon,
-    ) -> Self {
-        let (mut terms, mut counter) = (Terms::default(), Counter::default());
-        let mut counts = SparseRows::new(DROPPED as usize);
-        for post in posts {
-            counter.read(selection, post, lexicon, &mut terms);
-            counts.push_row(counter.tally(terms.len()));
-        }
-        let rows = (0..posts.len()).zip(first..);
-        Self { holders: Holders::count(&counts, terms.len(), labels, rows), terms, counts }
+    ) -> Vec<Self> {
+        let start = |_| (Counter::default(), Terms::default(), Counts::new(DROPPED as usize));
+        let mut families = Vec::from_iter(selections.iter().map(start));
+        in_chunks(posts, |posts| {
+            for (selection, (counter, terms, counts)) in selections.iter().zip(&mut families) {
+                for post in posts {
+                    counter.read(selection, post, lexicon, &mut *terms);
+                    counts.push_row(counter.tally(terms.len()));
+                }
+            }
+        });
+        let finish = |(_, terms, counts): (_, Terms, _)| {
+            let rows = (0..posts.len()).zip(first..);
+            Self { holders: Holders::count(&counts, terms.len(), labels, rows), terms, counts }
+        };
+        families.into_iter().map(finish).collect()
     }
 
     /// The numbers of the terms to keep, the most frequent first, and those that tie by `tie`.

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use bronca_table::SparseRows;
+use bronca_table::Counts;
 use bronca_task::Labels;
 
 use crate::Settings;
@@ -21,7 +21,7 @@ pub(crate) struct Holders {
 impl Holders {
     /// For each of `width` columns. `rows` pairs rows of `counts` with their rows of `labels`.
     pub fn count(
-        counts: &SparseRows,
+        counts: &Counts,
         width: usize,
         labels: &Labels,
         rows: impl IntoIterator<Item = (usize, usize)>,

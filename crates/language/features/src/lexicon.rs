@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use bronca_split::Sharers;
-use bronca_table::SparseRows;
+use bronca_table::{Counts, SparseRow};
 use bronca_task::Labels;
 use bronca_text::{Document, Insults, fold, lists};
 use foldhash::{HashMap, HashSet};
@@ -74,14 +74,15 @@ impl Lexicon {
         groups: &[u32],
     ) {
         let (mut words, mut sharers) = (Terms::default(), Vec::new());
-        let (mut in_posts, mut in_post) = (SparseRows::new(u32::MAX as usize), Vec::new());
+        let (mut in_posts, mut in_post) = (Counts::new(u32::MAX as usize), Vec::new());
         for (post, &group) in training.iter().zip(groups) {
             in_post.extend(post.tokens().map(|token| words.insert(&fold(token))));
             in_post.sort_unstable();
             in_post.dedup();
             sharers.resize(words.len(), Sharers::default());
             in_post.iter().for_each(|&word| sharers[word as usize].add(group));
-            in_posts.push(in_post.drain(..).map(|word| (word, 1.0)));
+            in_posts.copy_row(SparseRow { columns: &in_post, values: &[] });
+            in_post.clear();
         }
         let holders = Holders::count(&in_posts, words.len(), labels, (0..training.len()).zip(0..));
         // Most words go with a class that most posts have, and say nothing of it.

@@ -94,6 +94,20 @@ impl Weighting {
         if self == Self::Tf { value } else { value * value }
     }
 
+    /// Scales values that share a scale, and returns it. Values not given bring `other_mass`.
+    #[inline]
+    pub(crate) fn scale_group(self, values: &mut [f32], other_mass: f32) -> f32 {
+        // Several sums, so that no addition waits for the one before it.
+        let (mut masses, (chunks, rest)) = ([0.0; 8], values.as_chunks::<8>());
+        for chunk in chunks {
+            masses = std::array::from_fn(|lane| masses[lane] + self.mass(chunk[lane]));
+        }
+        let rest = rest.iter().map(|&value| self.mass(value));
+        let scale = self.scale(other_mass + masses.into_iter().chain(rest).sum::<f32>());
+        values.iter_mut().for_each(|value| *value *= scale);
+        scale
+    }
+
     /// The factor for all values of a row of this mass.
     pub(crate) fn scale(self, mass: f32) -> f32 {
         match self {

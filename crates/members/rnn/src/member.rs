@@ -61,7 +61,7 @@ fn fit(recipe: &Recipe, training: Training) -> Result<Fitted, Failure> {
         None => Arc::new(train_on_posts(&embed, &normalizer, posts, unlabelled, seed, observer)?),
     });
     let sequences = &vectors.encode(&normalizer.normalize_all(texts))?;
-    let synthetic = &bronca_resample::dense(&balance, &sequences.means(), labels, seed)?;
+    let synthetic = &bronca_resample::dense(&balance, &sequences.means(), labels, seed, observer)?;
     let posts = EncodedPosts { sequences, labels, groups, synthetic };
     Ok(crate::fit(&train, posts, &device, seed, observer)?.into_member(normalizer, vectors))
 }

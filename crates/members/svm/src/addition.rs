@@ -1,5 +1,6 @@
 //! An SVM that joins a finished model, for some of its heads.
 
+use bronca_features::Posts;
 use bronca_member::{Member, Training};
 use bronca_primer::ExtraPosts;
 use bronca_task::{Failure, LabelledPosts, Labels, Margins, Task};
@@ -33,8 +34,7 @@ impl Sections {
         let built_in = narrowed_posts(all_built_in, heads, texts)?;
 
         let normalizer = Normalizer::new(self.normalize.clone())?;
-        let documents = normalizer.normalize_all(texts);
-        let rows = (&Vec::from_iter(&documents)[..], &labels, groups);
+        let rows = (Posts::default().and_texts(&normalizer, texts), &labels, groups);
         let (mut classifier, calibration) =
             self.fit(&normalizer, rows, &built_in, seed, observer)?;
 

@@ -2,14 +2,15 @@
 
 use bronca_artifact::Origin;
 use bronca_calibration::Calibration;
-use bronca_features::Featurizer;
+use bronca_features::{Featurizer, Posts};
 use bronca_primer::{ExtraPosts, Numbered, is_relevant};
 use bronca_recipe::{Recipe, RecipeError};
 use bronca_resample::{Method, Synthetic};
-use bronca_table::SparseRows;
+use bronca_table::{Counts, RowSource, SparseRows};
 use bronca_task::{Labels, Margins, Observer};
 use bronca_text::{Document, Normalizer};
 
+use crate::joined::Widened;
 use crate::{LinearError, Problem, Settings, Svm};
 
 /// The settings of the stages that lead to an SVM.
@@ -31,7 +32,7 @@ pub struct Counted<'a> {
     pub normalizer: &'a Normalizer,
     pub featurizer: Featurizer,
     /// Unweighted, so that each fold can weigh them anew. The taught posts' rows come last.
-    pub counts: SparseRows,
+    pub counts: Counts,
     pub labels: &'a Labels,
     pub groups: &'a [u32],
     pub synthetic: &'a [Synthetic],
@@ -58,49 +59,53 @@ impl Sections {
     }
 
     /// Featurizes, balances and trains.
-    pub fn fit(
+    pub fn fit<'a>(
         &self,
-        normalizer: &Normalizer,
-        (posts, labels, groups): (&[&Document], &Labels, &[u32]),
-        taught: &ExtraPosts,
+        normalizer: &'a Normalizer,
+        (posts, labels, groups): (impl Into<Posts<'a>>, &Labels, &[u32]),
+        taught: &'a ExtraPosts,
         seed: u64,
         observer: &dyn Observer,
     ) -> Result<(LinearClassifier, Calibration), LinearError> {
-        let taught_posts = normalize(normalizer, taught);
-        let all_posts = Vec::from_iter(posts.iter().copied().chain(&taught_posts));
+        let all_posts = posts.into().and_texts(normalizer, &taught.texts);
         let first_free = groups.iter().max().map_or(0, |last| last + 1);
         let taught_groups = bronca_split::groups(&taught.texts).into_iter();
         let all_groups = groups.iter().copied().chain(taught_groups.map(|it| first_free + it));
         let (all_labels, all_groups) = (joined(labels, taught), Vec::from_iter(all_groups));
         let (featurizer, counts) =
-            Featurizer::fit(&self.featurize, &all_posts, &all_labels, &all_groups)?;
+            Featurizer::fit(&self.featurize, all_posts, &all_labels, &all_groups)?;
 
         let synthetic = match self.balance.method {
             Method::None => Vec::new(),
             _ => {
-                let real = featurizer.weigh(&counts.select(&Vec::from_iter(0..posts.len())));
-                bronca_resample::sparse(&self.balance, &real, labels, seed)?
+                let real = featurizer.weigh(&counts.select(&Vec::from_iter(0..labels.len())));
+                bronca_resample::sparse(&self.balance, &real, labels, seed, observer)?
             }
         };
         let synthetic = &synthetic;
         let counted = Counted { normalizer, featurizer, counts, labels, groups, synthetic, taught };
-        counted.train(&self.train, seed, observer)
+        let (classifier, calibration, _) =
+            counted.train(&SparseRows::new(0), &self.train, seed, observer)?;
+        Ok((classifier, calibration))
     }
 }
 
 impl Counted<'_> {
+    /// `further` holds any other features of the corpus's rows, which are scaled already. Each
+    /// head's weights for those are returned apart.
     pub fn train(
         self,
+        further: &SparseRows,
         settings: &Settings,
         seed: u64,
         observer: &dyn Observer,
-    ) -> Result<(LinearClassifier, Calibration), LinearError> {
+    ) -> Result<(LinearClassifier, Calibration, Vec<Vec<f32>>), LinearError> {
         let Self { normalizer, featurizer, mut counts, labels, groups, synthetic, taught } = self;
         let (all_labels, taught_rows) = (joined(labels, taught), labels.len()..counts.len());
 
         // These add no term, and move no term's weight.
         let mut built_in = settings.built_in_posts(labels.task());
-        let added = featurizer.count(&Vec::from_iter(&normalize(normalizer, &built_in)));
+        let added = featurizer.count(&Vec::from_iter(&normalizer.normalize_all(&built_in.texts)));
         let known = Numbered { terms: &|row| added.row(row).columns, labels: &built_in.labels };
         let own = Numbered { terms: &|row| counts.row(row).columns, labels };
         if settings.primer > 0.0 && !is_relevant(known, own, observer) {
@@ -109,9 +114,12 @@ impl Counted<'_> {
             counts.append(added);
         }
 
-        let weighed_for = |rows: &[usize]| {
+        let weighed_for = |rows: &[usize]| -> Box<dyn RowSource> {
             let rows = Vec::from_iter(rows.iter().copied().chain(taught_rows.clone()));
-            featurizer.reweigh(&counts, &all_labels, &rows)
+            Box::new(Widened {
+                left: featurizer.reweigh(&counts, &all_labels, &rows),
+                right: further,
+            })
         };
         let problem = Problem {
             weighed_for: &weighed_for,
@@ -121,8 +129,10 @@ impl Counted<'_> {
             extra: &joined(&taught.labels, &built_in),
             extra_weights: &[taught.weights.as_slice(), &built_in.weights].concat(),
         };
-        let (svm, calibration) = crate::fit(settings, &problem, seed, observer)?;
-        Ok((LinearClassifier { featurizer, svm }, calibration))
+        let (mut svm, calibration) = crate::fit(settings, &problem, seed, observer)?;
+        let of_further = svm.planes.iter_mut().map(|it| it.weights.split_off(featurizer.width()));
+        let of_further = of_further.collect();
+        Ok((LinearClassifier { featurizer, svm }, calibration, of_further))
     }
 }
 
@@ -131,10 +141,6 @@ impl LinearClassifier {
         let features = self.featurizer.weigh(&self.featurizer.count(posts));
         self.svm.margins(&features, &Vec::from_iter(0..posts.len()))
     }
-}
-
-fn normalize(normalizer: &Normalizer, posts: &ExtraPosts) -> Vec<Document> {
-    normalizer.normalize_all(&Vec::from_iter(posts.texts.iter().map(String::as_str)))
 }
 
 fn joined(labels: &Labels, extra: &ExtraPosts) -> Labels {

@@ -5,6 +5,7 @@
 
 mod addition;
 mod classifier;
+mod joined;
 mod member;
 mod plane;
 mod scoring;

@@ -3,7 +3,7 @@
 use bronca_artifact::{ArtifactError, ModelFolder, ModelWriter, Owner};
 use bronca_calibration::Calibration;
 use bronca_device::DeviceChoice;
-use bronca_features::{Featurizer, LinearScorer};
+use bronca_features::{Featurizer, LinearScorer, Posts};
 use bronca_member::{Evidence, Fitted, Kind, Member, Scorer, Training, WeighedTerm};
 use bronca_primer::ExtraPosts;
 use bronca_table::Stored;
@@ -33,8 +33,7 @@ impl Sections {
         let Training { posts: LabelledPosts { texts, labels, groups }, seed, observer, .. } =
             training;
         let normalizer = Normalizer::new(self.normalize.clone())?;
-        let documents = normalizer.normalize_all(texts);
-        let rows = (&Vec::from_iter(&documents)[..], labels, groups);
+        let rows = (Posts::default().and_texts(&normalizer, texts), labels, groups);
         let (classifier, calibration) = self.fit(&normalizer, rows, taught, seed, observer)?;
         Ok(classifier.into_fitted(normalizer, calibration))
     }

@@ -1,5 +1,4 @@
 use bronca_table::SparseRow;
-use prefetch_index::prefetch_index;
 
 /// One head's linear function.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,15 +31,6 @@ pub(crate) fn dot(weights: &[f32], row: SparseRow) -> f32 {
         sums[0] += weights[column as usize] * value;
     }
     sums.iter().sum()
-}
-
-/// A sweep takes rows in random order, which the processor cannot foresee.
-pub(crate) fn prefetch(row: SparseRow) {
-    const CELLS_A_LINE: usize = 16;
-    for cell in (0..row.columns.len()).step_by(CELLS_A_LINE) {
-        prefetch_index(row.columns, cell);
-        prefetch_index(row.values, cell);
-    }
 }
 
 pub(crate) fn add_scaled(weights: &mut [f32], scale: f32, row: SparseRow) {

@@ -7,13 +7,14 @@
 //! examples and shortens each step, so it follows that sum by the method of multipliers instead.
 //! The gap counts what remains between the two, so the stopping rule is still a proof.
 
-use bronca_table::SparseRow;
+use bronca_table::{RowBuffer, RowSource, SparseRow};
+use prefetch_index::prefetch_index;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::LinearError;
-use crate::plane::{Plane, add_scaled, dot, prefetch, squared_norm};
+use crate::plane::{Plane, add_scaled, dot, squared_norm};
 
 const MOST_SWEEPS: usize = 5_000;
 /// The share of a change in `Σ a * y` that the bias takes on at once.
@@ -23,24 +24,20 @@ const SWEEP_GAIN: f64 = 0.4;
 /// An example is set aside once it is beyond the margin by this share of the largest violation.
 const SHRINKING: f64 = 0.5;
 
-pub struct Example<'a> {
-    row: SparseRow<'a>,
+pub struct Example {
+    row: u32,
     /// 1 if the head holds, else -1.
-    sign: f64,
+    sign: f32,
     cost: f64,
-    squared_norm: f64,
+    /// Its row's, from its first step on.
+    squared_norm: Option<f32>,
     dual: f64,
 }
 
-impl<'a> Example<'a> {
-    pub fn new(row: SparseRow<'a>, label: bool, cost: f64) -> Self {
-        Self {
-            row,
-            sign: if label { 1.0 } else { -1.0 },
-            cost,
-            squared_norm: f64::from(squared_norm(row.values)),
-            dual: 0.0,
-        }
+impl Example {
+    pub fn new(row: usize, label: bool, cost: f64) -> Self {
+        let sign = if label { 1.0 } else { -1.0 };
+        Self { row: row as u32, sign, cost, squared_norm: None, dual: 0.0 }
     }
 
     /// What squaring the hinge takes from the dual objective.
@@ -56,19 +53,16 @@ impl<'a> Example<'a> {
 
 /// Minimises the objective to within the share `tolerance`.
 pub fn minimise(
+    features: &dyn RowSource,
     examples: &mut [Example],
-    width: usize,
     tolerance: f64,
     seed: u64,
 ) -> Result<Plane, LinearError> {
-    if examples.iter().any(|example| !example.squared_norm.is_finite()) {
-        return Err(LinearError::NotFinite);
-    }
     let mut generator = ChaCha8Rng::seed_from_u64(seed);
-    let mut solver = Solver::new(examples, width);
+    let mut solver = Solver::new(features, examples);
     for _ in 0..MOST_SWEEPS {
         solver.active.shuffle(&mut generator);
-        let estimate = SWEEP_GAIN * solver.sweep() + solver.bias_gap();
+        let estimate = SWEEP_GAIN * solver.sweep()? + solver.bias_gap();
         let allowed = tolerance * solver.dual_objective();
         if estimate <= allowed && solver.measure_gap() <= allowed {
             return Ok(Plane { weights: solver.weights, bias: solver.bias as f32 });
@@ -79,8 +73,9 @@ pub fn minimise(
     Err(LinearError::NotConverged { sweeps: MOST_SWEEPS, gap })
 }
 
-struct Solver<'a, 'rows> {
-    examples: &'a mut [Example<'rows>],
+struct Solver<'a> {
+    features: &'a dyn RowSource,
+    examples: &'a mut [Example],
     weights: Vec<f32>,
     bias: f64,
     /// `Σ a * y`.
@@ -91,45 +86,52 @@ struct Solver<'a, 'rows> {
     reach: f64,
 }
 
-impl<'a, 'rows> Solver<'a, 'rows> {
-    fn new(examples: &'a mut [Example<'rows>], width: usize) -> Self {
-        let active = (0..examples.len()).collect();
-        let weights = vec![0.0; width];
-        Self { examples, weights, bias: 0.0, signed_sum: 0.0, active, reach: f64::INFINITY }
+impl<'a> Solver<'a> {
+    fn new(features: &'a dyn RowSource, examples: &'a mut [Example]) -> Self {
+        let (active, reach) = ((0..examples.len()).collect(), f64::INFINITY);
+        let weights = vec![0.0; features.shape().1];
+        Self { features, examples, weights, bias: 0.0, signed_sum: 0.0, active, reach }
     }
 
-    fn slack(&self, example: &Example) -> f64 {
-        1.0 - example.sign * (f64::from(dot(&self.weights, example.row)) + self.bias)
+    fn slack(&self, example: &Example, row: SparseRow) -> f64 {
+        1.0 - f64::from(example.sign) * (f64::from(dot(&self.weights, row)) + self.bias)
     }
 
     /// Steps once on each active example. Returns the sum of the gaps that it met.
-    fn sweep(&mut self) -> f64 {
-        let (mut gap, mut violation) = (0.0, 0.0_f64);
-        let mut active = std::mem::take(&mut self.active);
-        let mut upcoming = active.clone().into_iter().skip(1);
-        active.retain(|&index| {
-            if let Some(next) = upcoming.next() {
-                prefetch(self.examples[next].row);
+    fn sweep(&mut self) -> Result<f64, LinearError> {
+        let (mut gap, mut violation, mut buffer) = (0.0, 0.0_f64, RowBuffer::default());
+        let order = std::mem::take(&mut self.active);
+        for (turn, &index) in order.iter().enumerate() {
+            // The processor cannot foresee a random order.
+            if let Some(&[next, later]) = order[turn + 1..].first_chunk() {
+                prefetch_index(&*self.examples, later);
+                self.features.prefetch(self.examples[next].row as usize);
             }
-            let slack = self.slack(&self.examples[index]);
+            let row = self.features.read(self.examples[index].row as usize, &mut buffer);
+            let slack = self.slack(&self.examples[index], row);
             let example = &mut self.examples[index];
             if example.dual == 0.0 && slack <= 0.0 {
-                return -slack <= self.reach;
+                self.active.extend((-slack <= self.reach).then_some(index));
+                continue;
+            }
+            let norm = *example.squared_norm.get_or_insert_with(|| squared_norm(row.values));
+            if !norm.is_finite() {
+                return Err(LinearError::NotFinite);
             }
             gap += example.gap(slack);
             let ridge = 0.5 / example.cost;
             let ascent = slack - ridge * example.dual;
             violation = violation.max(ascent.abs());
-            let step = (ascent / (example.squared_norm + BIAS_COUPLING + ridge)).max(-example.dual);
+            let step = (ascent / (f64::from(norm) + BIAS_COUPLING + ridge)).max(-example.dual);
             example.dual += step;
-            add_scaled(&mut self.weights, (example.sign * step) as f32, example.row);
-            self.signed_sum += example.sign * step;
-            self.bias += BIAS_COUPLING * example.sign * step;
-            true
-        });
-        self.active = active;
+            let signed_step = f64::from(example.sign) * step;
+            add_scaled(&mut self.weights, signed_step as f32, row);
+            self.signed_sum += signed_step;
+            self.bias += BIAS_COUPLING * signed_step;
+            self.active.push(index);
+        }
         self.reach = SHRINKING * violation;
-        gap
+        Ok(gap)
     }
 
     /// A lower bound on the objective's minimum.
@@ -146,9 +148,9 @@ impl<'a, 'rows> Solver<'a, 'rows> {
     /// The true gap, over all examples. Those wrongly set aside become active again.
     fn measure_gap(&mut self) -> f64 {
         self.active.clear();
-        let mut gap = self.bias_gap();
+        let (mut gap, mut buffer) = (self.bias_gap(), RowBuffer::default());
         for (index, example) in self.examples.iter().enumerate() {
-            let slack = self.slack(example);
+            let slack = self.slack(example, self.features.read(example.row as usize, &mut buffer));
             gap += example.gap(slack);
             if example.dual > 0.0 || -slack <= self.reach {
                 self.active.push(index);

@@ -1,4 +1,4 @@
-use bronca_table::{SparseRows, Stored, Table, TableError};
+use bronca_table::{RowBuffer, RowSource, Stored, Table, TableError};
 use bronca_task::{Margins, Task};
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +13,14 @@ pub struct Svm {
 
 impl Svm {
     /// Those of the given rows. Panics if a row is wider than the weights.
-    pub fn margins(&self, features: &SparseRows, rows: &[usize]) -> Margins {
-        let margin = |(at, head): (usize, usize)| self.planes[head].margin(features.row(rows[at]));
-        Margins::from_shape_fn((rows.len(), self.planes.len()), margin)
+    pub fn margins(&self, features: &dyn RowSource, rows: &[usize]) -> Margins {
+        let mut margins = Margins::zeros((rows.len(), self.planes.len()));
+        let mut buffer = RowBuffer::default();
+        for (&row, mut margins) in rows.iter().zip(margins.rows_mut()) {
+            let row = features.read(row, &mut buffer);
+            margins.iter_mut().zip(&self.planes).for_each(|(to, plane)| *to = plane.margin(row));
+        }
+        margins
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bronca_calibration::Calibration;
 use bronca_resample::Synthetic;
 use bronca_split::{folds, most_folds, require_each_class};
-use bronca_table::{SparseRow, SparseRows};
+use bronca_table::{RowSource, SparseRows};
 use bronca_task::{Labels, Margins, Observer};
 use rayon::prelude::*;
 
+use crate::joined::Stacked;
 use crate::solver::{Example, minimise};
 use crate::{ClassWeight, LinearError, Settings, Svm};
 
@@ -19,7 +20,7 @@ const CALIBRATION_TOLERANCE: f64 = 1e-2;
 pub struct Problem<'a> {
     /// Every row's features as if only the given rows were the corpus, so that not even a
     /// weighting sees the rows that it is calibrated on.
-    pub weighed_for: &'a (dyn Fn(&[usize]) -> SparseRows + Sync),
+    pub weighed_for: &'a (dyn Fn(&[usize]) -> Box<dyn RowSource + 'a> + Sync),
     pub labels: &'a Labels,
     pub groups: &'a [u32],
     pub synthetic: &'a [Synthetic],
@@ -29,8 +30,8 @@ pub struct Problem<'a> {
     pub extra_weights: &'a [f64],
 }
 
-/// A row, with its value for each head.
-type LabelledRow<'a> = (SparseRow<'a>, &'a [Option<f32>]);
+/// A row of features, with its value for each head.
+type LabelledRow<'a> = (usize, &'a [Option<f32>]);
 
 /// Trains on `rows` of `features`, on one thread and with no calibration.
 pub fn solve(
@@ -43,14 +44,10 @@ pub fn solve(
     settings.check()?;
     require_rows(features, labels.len())?;
     require_each_class(&labels.select(rows), 1)?;
-    let rows = Vec::from_iter(rows.iter().map(|&row| (features.row(row), labels.row(row))));
+    let rows = rows.iter().map(|&row| (row, labels.row(row)));
     let plane = |head| {
-        minimise(
-            &mut examples(settings, head, &rows, &[]),
-            features.width(),
-            settings.tolerance,
-            seed,
-        )
+        let mut examples = examples(settings, head, rows.clone(), &[]);
+        minimise(features, &mut examples, settings.tolerance, seed)
     };
     let planes = (0..labels.task().width()).map(plane).collect::<Result<_, _>>()?;
     Ok(Svm { task: labels.task().clone(), planes })
@@ -80,7 +77,7 @@ pub fn fit(
         let rough = Settings { tolerance, ..settings.clone() };
         let tested = folds.par_iter().map(|fold| {
             let (svm, features) = problem.train(&rough, &fold.train, seed, &report)?;
-            Ok(svm.margins(&features, &fold.test))
+            Ok(svm.margins(&*features, &fold.test))
         });
         // Gathered before any error is raised, so that threads do not decide which one is.
         let tested: Vec<Result<Margins, LinearError>> = tested.collect();
@@ -98,7 +95,7 @@ pub fn fit(
     Ok((svm?, calibration?))
 }
 
-impl Problem<'_> {
+impl<'a> Problem<'a> {
     /// Also returns the features that it weighed for these rows.
     fn train(
         &self,
@@ -106,26 +103,26 @@ impl Problem<'_> {
         rows: &[usize],
         seed: u64,
         report: &(dyn Fn() -> Result<(), LinearError> + Sync),
-    ) -> Result<(Svm, SparseRows), LinearError> {
+    ) -> Result<(Svm, Box<dyn RowSource + 'a>), LinearError> {
         let (labels, features) = (self.labels, (self.weighed_for)(rows));
-        require_rows(&features, labels.len() + self.extra.len())?;
+        require_rows(&*features, labels.len() + self.extra.len())?;
         require_each_class(&labels.select(rows), 1)?;
         let synthetic = Synthetic::within(self.synthetic, rows);
         let mixed_labels = Synthetic::labels(&synthetic, labels)?;
-        let mut mixed = SparseRows::new(features.width());
-        synthetic.iter().for_each(|row| mixed.push(row.mix(&features)));
+        let (first_mixed, width) = features.shape();
+        let mut mixed = SparseRows::new(width);
+        synthetic.iter().for_each(|row| mixed.push(row.mix(&*features)));
+        let all = Stacked { top: &*features, bottom: &mixed };
 
-        let real = rows.iter().map(|&row| (features.row(row), labels.row(row)));
-        let mixed = (0..mixed.len()).map(|row| (mixed.row(row), mixed_labels.row(row)));
-        let own: Vec<LabelledRow> = real.chain(mixed).collect();
-        let extra = self.extra_weights.iter().enumerate().map(|(row, &weight)| {
-            ((features.row(labels.len() + row), self.extra.row(row)), weight)
-        });
+        let real = rows.iter().map(|&row| (row, labels.row(row)));
+        let own = real.chain((0..mixed.len()).map(|at| (first_mixed + at, mixed_labels.row(at))));
+        let extra = self.extra_weights.iter().enumerate();
+        let extra = extra.map(|(row, &weight)| ((labels.len() + row, self.extra.row(row)), weight));
         let extra: Vec<_> = extra.collect();
         let mut planes = Vec::new();
         for head in 0..labels.task().width() {
-            let mut examples = examples(settings, head, &own, &extra);
-            planes.push(minimise(&mut examples, features.width(), settings.tolerance, seed)?);
+            let mut examples = examples(settings, head, own.clone(), &extra);
+            planes.push(minimise(&all, &mut examples, settings.tolerance, seed)?);
             report()?;
         }
         Ok((Svm { task: labels.task().clone(), planes }, features))
@@ -137,19 +134,19 @@ impl Problem<'_> {
 fn examples<'a>(
     settings: &Settings,
     head: usize,
-    own: &[LabelledRow<'a>],
+    own: impl Iterator<Item = LabelledRow<'a>> + Clone,
     extra: &[(LabelledRow<'a>, f64)],
-) -> Vec<Example<'a>> {
+) -> Vec<Example> {
     let shares = |labels: &[Option<f32>]| labels[head].map(f64::from).map(|it| [1.0 - it, it]);
-    let own_shares = own.iter().filter_map(|(_, labels)| shares(labels));
+    let own_shares = own.clone().filter_map(|(_, labels)| shares(labels));
     let sides = own_shares.fold([0.0; 2], |sum, shares| [sum[0] + shares[0], sum[1] + shares[1]]);
     let costs = sides.map(|side| match settings.class_weight {
         ClassWeight::None => settings.c,
         ClassWeight::Balanced => settings.c * (sides[0] + sides[1]) / (2.0 * side),
     });
 
-    let mut examples = Vec::with_capacity(own.len() + extra.len());
-    for ((row, labels), weight) in own.iter().map(|&row| (row, 1.0)).chain(extra.iter().copied()) {
+    let mut examples = Vec::with_capacity(own.size_hint().0 + extra.len());
+    for ((row, labels), weight) in own.map(|row| (row, 1.0)).chain(extra.iter().copied()) {
         for (side, share) in shares(labels).into_iter().flatten().enumerate() {
             let cost = share * weight * costs[side];
             examples.extend((cost > 0.0).then(|| Example::new(row, side == 1, cost)));
@@ -158,9 +155,10 @@ fn examples<'a>(
     examples
 }
 
-fn require_rows(features: &SparseRows, labels: usize) -> Result<(), LinearError> {
-    if labels != features.len() {
-        return Err(LinearError::Lengths { rows: features.len(), labels });
+fn require_rows(features: &dyn RowSource, labels: usize) -> Result<(), LinearError> {
+    let (rows, _) = features.shape();
+    if labels != rows {
+        return Err(LinearError::Lengths { rows, labels });
     }
     Ok(())
 }

@@ -59,10 +59,11 @@ fn among_features(
     path: &Path,
     seed: u64,
 ) -> Result<(Vec<Synthetic>, Origin)> {
-    let artifact = bronca_edited::weights(path, recipe, &Console::default())?;
+    let console = Console::default();
+    let artifact = bronca_edited::weights(path, recipe, &console)?;
     let training = Roles::read(&artifact)?.labelled(Split::Train);
     let features = artifact.features(WEIGHTS, &training.rows)?;
-    let synthetic = bronca_resample::sparse(settings, &features, &training.labels, seed)?;
+    let synthetic = bronca_resample::sparse(settings, &features, &training.labels, seed, &console)?;
     Ok((synthetic, artifact.origin_of(STAGE)))
 }
 
@@ -73,7 +74,8 @@ fn among_sequences(
     vectors: &Path,
     seed: u64,
 ) -> Result<(Vec<Synthetic>, Origin)> {
-    let corpus = bronca_edited::normalized(normalized, recipe, &Console::default())?;
+    let console = Console::default();
+    let corpus = bronca_edited::normalized(normalized, recipe, &console)?;
     let embed: bronca_vectors::Settings = recipe.section("embed")?;
     let layout = |dimensions, words: &[&str]| embed.layout_of(dimensions, words);
     let vectors = VectorFile::<Layout>::new(bronca_edited::vectors(vectors, &corpus, layout)?)?;
@@ -82,6 +84,6 @@ fn among_sequences(
     let documents = corpus.rows(&Document::COLUMNS, Document::from_columns)?;
     let texts = training.pick(&documents).into_iter().map(Document::tokens);
     let means = vectors.layout().encode(texts, |key| vectors.row(key))?.means();
-    let synthetic = bronca_resample::dense(settings, &means, &training.labels, seed)?;
+    let synthetic = bronca_resample::dense(settings, &means, &training.labels, seed, &console)?;
     Ok((synthetic, vectors.artifact().origin_of(STAGE)))
 }

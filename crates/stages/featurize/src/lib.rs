@@ -11,7 +11,7 @@ use bronca_artifact::{
 use bronca_edited::{CHECKSUM, OwnTokens, RowChecksums};
 use bronca_features::{Featurizer, Settings};
 use bronca_stage::{Console, TokensRecipe, note, protect_inputs};
-use bronca_table::{SparseRows, Stored, Table};
+use bronca_table::{Counts, RowSource, Stored, Table};
 use bronca_text::Document;
 
 const STAGE: &str = "featurize";
@@ -61,11 +61,11 @@ pub fn run(Args { normalized, recipe, out }: Args) -> Result<()> {
     let features_of = |rows: Range<usize>| {
         let others = rows.clone().filter(|&row| place_in_training(row).is_none());
         let others = featurizer.count(&Vec::from_iter(others.map(|row| &documents[row])));
-        let (mut others, mut counts) = (others.iter(), SparseRows::new(featurizer.width()));
+        let (mut others, mut counts) = (others.iter(), Counts::new(featurizer.width()));
         let counted =
             |row| place_in_training(row).map(|at| trained.row(at)).or_else(|| others.next());
-        rows.clone().filter_map(counted).for_each(|row| counts.push_row(row));
-        let weights = featurizer.weigh(&counts);
+        rows.clone().filter_map(counted).for_each(|row| counts.copy_row(row));
+        let (weights, counts) = (featurizer.weigh(&counts), counts.to_rows());
         let posts = carried.slice(rows.start, rows.len());
         let posts = Table::from_batch(featurizer.width().into(), &posts);
         let features = weights.add_columns(roles.add_columns(posts, rows), WEIGHTS);

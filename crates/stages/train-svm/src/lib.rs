@@ -11,7 +11,7 @@ use bronca_primer::ExtraPosts;
 use bronca_resample::Synthetics;
 use bronca_stage::{Console, ModelOut, Seed, SyntheticFile, TokensRecipe};
 use bronca_svm::{Counted, Settings};
-use bronca_table::{SparseRows, Stored};
+use bronca_table::{Counts, Stored};
 use bronca_text::{Document, Normalizer};
 
 const STAGE: &str = "train-svm";
@@ -64,10 +64,8 @@ pub fn run(Args { features, synthetic, recipe, seed, out }: Args) -> Result<()> 
     let taught = &ExtraPosts::none(labels.task());
     let counted =
         Counted { normalizer: &normalizer, featurizer, counts, labels, groups, synthetic, taught };
-    anyhow::ensure!(further_rows.width() == 0, "the SVM takes no further columns");
-    let weights = Vec::new();
-    let (classifier, calibration) =
-        counted.train(&settings, seed.value, &console).with_context(cannot_train)?;
+    let (classifier, calibration, weights) =
+        counted.train(&further_rows, &settings, seed.value, &console).with_context(cannot_train)?;
 
     let mut origin = origin.clone().with_seed(seed.value).with_settings(STAGE, &settings);
     let fitted = classifier.into_fitted(normalizer, calibration);
@@ -75,11 +73,11 @@ pub fn run(Args { features, synthetic, recipe, seed, out }: Args) -> Result<()> 
     Ok(Trained::of(fitted, labels, origin).save_if_useful(model, out.force, &console)?)
 }
 
-fn read_counts(features: &Artifact, training: &Labelled) -> Result<(Featurizer, SparseRows)> {
+fn read_counts(features: &Artifact, training: &Labelled) -> Result<(Featurizer, Counts)> {
     let vocabulary = Artifact::open_as(&vocabulary_beside(features.path()), Featurizer::KIND)?;
     features.require_made_from(&vocabulary)?;
     let featurizer: Featurizer = vocabulary.load()?;
-    let counts = features.features(COUNTS, &training.rows)?;
+    let counts: Counts = features.features(COUNTS, &training.rows)?;
     if counts.width() != featurizer.width() {
         return Err(features.damaged("its width is not its vocabulary's").into());
     }
@@ -91,7 +89,7 @@ fn count_again(
     edited: &Artifact,
     training: &Labelled,
     settings: &bronca_features::Settings,
-) -> Result<(Featurizer, SparseRows)> {
+) -> Result<(Featurizer, Counts)> {
     let documents = edited.rows(&Document::COLUMNS, Document::from_columns)?;
     Ok(Featurizer::fit(settings, &training.pick(&documents), &training.labels, &training.groups)?)
 }

@@ -59,7 +59,7 @@ proptest! {
         let artifact = Artifact::open(&path).unwrap();
         let is_chosen: Vec<bool> = artifact.column("chosen").unwrap();
         let chosen = Vec::from_iter((0..rows.len()).filter(|&row| is_chosen[row]));
-        let read = artifact.features(COUNTS, &chosen).unwrap();
+        let read: SparseRows = artifact.features(COUNTS, &chosen).unwrap();
         let expected = rows.into_iter().filter(|row| row.1).map(|row| row.0);
         prop_assert!(read.iter().map(|row| BTreeMap::from_iter(row.iter())).eq(expected));
     }

@@ -1,3 +1,4 @@
+use bronca_table::RowSource;
 use bronca_task::Labels;
 
 use crate::{described, fit, fit_posts, normalizer, settings};
@@ -36,7 +37,8 @@ fn each_family_finds_its_terms() {
             1.0 => term.to_owned(),
             _ => format!("{term}*{count}"),
         };
-        let terms: Vec<_> = described(&featurizer, counts.row(0)).into_iter().map(show).collect();
+        let terms: Vec<_> =
+            described(&featurizer, counts.to_rows().row(0)).into_iter().map(show).collect();
         assert_eq!(terms.join("|"), expected, "{family}");
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bronca_features::{Block, Lexicon, Selection, Settings, fold_features};
-use bronca_table::SparseRows;
+use bronca_table::{RowSource, SparseRows};
 use bronca_task::Labels;
 use bronca_text::Document;
 
@@ -45,7 +45,7 @@ fn check(short_cut: impl Fn(&Settings, &[&Document], &Labels) -> SparseRows) {
 fn reweighing_forgets_the_other_rows() {
     check(|settings, posts, labels| {
         let (featurizer, counts) = fit_posts(settings, posts, labels).unwrap();
-        featurizer.reweigh(&counts, labels, &Vec::from_iter(0..TRAINING))
+        featurizer.reweigh(&counts, labels, &Vec::from_iter(0..TRAINING)).to_rows()
     });
 }
 

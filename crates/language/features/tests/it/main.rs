@@ -7,7 +7,7 @@ mod weights;
 
 use bronca_features::Weighting::{Contrast, Entropy, SublinearTfIdf, Tf, TfIdf};
 use bronca_features::{FeatureError, Featurizer, Settings};
-use bronca_table::{SparseRow, SparseRows};
+use bronca_table::{Counts, SparseRow};
 use bronca_task::{Labels, Task};
 use bronca_text::{Document, Normalizer};
 
@@ -27,7 +27,7 @@ fn borrowed(documents: &[Document]) -> Vec<&Document> {
     documents.iter().collect()
 }
 
-fn fit(settings: &Settings, texts: &[&str], labels: &[bool]) -> (Featurizer, SparseRows) {
+fn fit(settings: &Settings, texts: &[&str], labels: &[bool]) -> (Featurizer, Counts) {
     let posts = normalizer().normalize_all(texts);
     fit_posts(settings, &borrowed(&posts), &Labels::from_bools(labels)).unwrap()
 }
@@ -37,7 +37,7 @@ fn fit_posts(
     settings: &Settings,
     posts: &[&Document],
     labels: &Labels,
-) -> Result<(Featurizer, SparseRows), FeatureError> {
+) -> Result<(Featurizer, Counts), FeatureError> {
     Featurizer::fit(settings, posts, labels, &Vec::from_iter(0..posts.len() as u32))
 }
 

@@ -1,4 +1,5 @@
-use bronca_features::{Featurizer, LinearScorer, Settings};
+use bronca_features::{Featurizer, LinearScorer, Posts, Settings};
+use bronca_task::Labels;
 
 use crate::{
     assert_close, borrowed, fit, fit_posts, normalizer, sample, settings, three_labels,
@@ -39,6 +40,18 @@ fn fitting_counts_as_counting_does() {
     for settings in varied_settings() {
         let (featurizer, counts) = fit(&settings, &texts, &labels);
         assert_eq!(counts, featurizer.count(&borrowed(&normalizer().normalize_all(&texts))));
+    }
+}
+
+#[test]
+fn texts_are_fitted_as_their_documents_are() {
+    let ((texts, labels), normalizer) = (sample(300), normalizer());
+    let (known, groups) = (normalizer.normalize_all(&texts[..10]), Vec::from_iter(0..300));
+    for families in [&["words:1-2", "roles:2"], &["words:1", "insults:1"]] {
+        let posts = Posts::from(&borrowed(&known)).and_texts(&normalizer, &texts[10..]);
+        let settings = settings(families);
+        let fitted = Featurizer::fit(&settings, posts, &Labels::from_bools(&labels), &groups);
+        assert!(fitted.unwrap() == fit(&settings, &texts, &labels));
     }
 }
 

@@ -30,8 +30,14 @@ fn synthetic_rows_train_like_real_ones() {
     let problem = Problem::load();
     let (mut features, mut labels) = (problem.features(Scaling::Unit), problem.labels.clone());
     let smote = bronca_resample::Settings { method: Method::Smote, neighbours: 5 };
-    let synthetic =
-        bronca_resample::sparse(&smote, &features, &Labels::from_bools(&labels), 1).unwrap();
+    let synthetic = bronca_resample::sparse(
+        &smote,
+        &features,
+        &Labels::from_bools(&labels),
+        1,
+        &bronca_task::Unobserved,
+    )
+    .unwrap();
     let settings = Settings::default();
     let (fitted, _) =
         fit(&settings, &|_| features.clone(), &labels, &problem.groups(), &synthetic, &[]).unwrap();

@@ -33,6 +33,7 @@ fn fit(
 ) -> Result<(Plane, Calibration), LinearError> {
     let labels = &Labels::from_bools(labels);
     let extra = &Labels::from_bools(&vec![true; extra_weights.len()]);
+    let weighed_for = &|rows: &[usize]| Box::new(weighed_for(rows)) as _;
     let problem = Problem { weighed_for, labels, groups, synthetic, extra, extra_weights };
     let (svm, calibration) = bronca_svm::fit(settings, &problem, 1, &Unobserved)?;
     Ok((svm.planes[0].clone(), calibration))
