@@ -16,11 +16,12 @@ jobs:
       # Each new release brings lints of its own.
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends libreoffice-calc-nogui
       - run: .ci/run
