@@ -69,10 +69,7 @@ async fn judge<'a>(
     texts: &[String],
     explain: bool,
 ) -> Result<Vec<Verdict<'a>>, Refusal> {
-    let (posts, limit) = (texts.len(), service.limits.max_batch.get());
-    if posts > limit {
-        return Err(Refusal::too_large(format!("{posts} posts: send at most {limit} at once")));
-    }
+    service.limits.check_batch(texts.len())?;
     if explain && texts.iter().any(|text| text.len() > EXPLAINED_BYTES) {
         return Err(Refusal::too_large(format!(
             "only posts of up to {EXPLAINED_BYTES} bytes are explained: leave out `explain`"

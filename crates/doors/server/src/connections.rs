@@ -25,24 +25,22 @@ const HEAD_BYTES: usize = 32 << 10;
 const SWEEP: Duration = Duration::from_millis(250);
 /// Left for uploads and the model, once connections have used up the process's files.
 const SPARE_FILES: usize = 16;
-/// `ENFILE` and `EMFILE`, which have these numbers on every Unix.
-const OUT_OF_FILES: [i32; 2] = [23, 24];
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 
 /// Turns true at the first Ctrl-C or SIGTERM. A second one ends the process.
-#[derive(Clone)]
-pub struct Stopping(watch::Receiver<bool>);
+#[derive(Clone, Default)]
+pub struct Stopping(watch::Sender<bool>);
 
 impl Stopping {
-    pub fn on_interrupt() -> Self {
-        let (sender, receiver) = watch::channel(false);
-        bronca_stage::on_interrupt(move || _ = sender.send(true));
-        Self(receiver)
+    /// Until this is called, as while a model downloads, the first one ends the process.
+    pub fn begin_on_interrupt(&self) {
+        let sender = self.0.clone();
+        bronca_stage::on_interrupt(move || _ = sender.send_replace(true));
     }
 
     pub async fn begun(&self) {
-        // The sender is gone only once it has sent.
-        let _ = self.0.clone().wait_for(|&has_begun| has_begun).await;
+        // It fails only without a sender, and this is one.
+        let _ = self.0.subscribe().wait_for(|&has_begun| has_begun).await;
     }
 }
 
@@ -129,7 +127,7 @@ impl Connections {
     }
 
     async fn recover_from(&mut self, error: io::Error) {
-        if error.raw_os_error().is_some_and(|code| OUT_OF_FILES.contains(&code)) {
+        if bronca_platform::is_out_of_files(&error) {
             self.forget_closed();
             let most = self.all.len().saturating_sub(SPARE_FILES).max(SPARE_FILES).min(self.most);
             if mem::replace(&mut self.most, most) != most {

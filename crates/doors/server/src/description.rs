@@ -5,7 +5,7 @@ use bronca_task::{AGGRESSIVE, Labels, ScoreColumn, Task};
 use serde_json::{Value, json};
 
 use crate::api::{EXPLAINED_BYTES, SPANS};
-use crate::files::FILE_BYTES;
+use crate::review::FILE_BYTES;
 use crate::service::Shared;
 
 pub async fn model(service: Shared) -> Json<Value> {
@@ -21,9 +21,12 @@ pub async fn model(service: Shared) -> Json<Value> {
         })
     };
     Json(json!({
+        "name": service.source.name(),
+        "generation": service.generation,
         "threshold": task.label_meaning(AGGRESSIVE).map(|head| thresholds[head]),
         "classes": task.is_classes(),
         "heads": Vec::from_iter((0..task.width()).map(head)),
+        "implications": task.implications(),
         "caveat": service.model.caveat(),
         "limits": {
             "body_bytes": service.limits.max_body,

@@ -1,4 +1,4 @@
-//! Who may ask: whoever has the key or, if there is none, programs on this machine.
+//! Who may ask: whoever has the key or, if there is none, programs on this machine and the named sites.
 
 use std::net::IpAddr;
 use std::path::Path;
@@ -9,6 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{StatusCode, header};
 use subtle::ConstantTimeEq;
 
+use crate::origins::Origins;
 use crate::perspective;
 use crate::refusal::Refusal;
 
@@ -18,11 +19,12 @@ const MAKE_A_KEY: &str = "`openssl rand -hex 16` makes one";
 
 pub struct Guard {
     key: Option<String>,
+    pub origins: Origins,
 }
 
 impl Guard {
     /// No flag takes the key itself, since other users can read a command line.
-    pub fn new(address: IpAddr, key_file: Option<&Path>) -> Result<Self> {
+    pub fn new(address: IpAddr, key_file: Option<&Path>, origins: Origins) -> Result<Self> {
         let key = match key_file {
             Some(file) => Some(
                 std::fs::read_to_string(file)
@@ -42,7 +44,7 @@ impl Guard {
                  --key-file ({MAKE_A_KEY})"
             ),
         }
-        Ok(Self { key })
+        Ok(Self { key, origins })
     }
 
     /// A site open in the user's browser can reach loopback: by its address, and then Origin gives
@@ -50,12 +52,13 @@ impl Guard {
     pub fn check_site(&self, request: &Request) -> Result<(), Refusal> {
         let (host, origin) = (header_of(request, header::HOST), header_of(request, header::ORIGIN));
         let is_own_page = |origin: &str| host.is_some() && origin.strip_prefix("http://") == host;
-        if self.key.is_some() || host.is_none_or(is_loopback) && origin.is_none_or(is_own_page) {
+        let is_allowed = |origin: &str| is_own_page(origin) || self.origins.contains(origin);
+        if self.key.is_some() || host.is_none_or(is_loopback) && origin.is_none_or(is_allowed) {
             return Ok(());
         }
         let message = format!(
             "without a key this server answers only at localhost, and not to other sites: restart \
-             it with {KEY_VARIABLE}"
+             it with {KEY_VARIABLE}, or name the site with --allow-origin"
         );
         Err(Refusal::new(StatusCode::FORBIDDEN, message))
     }

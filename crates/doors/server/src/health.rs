@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use axum::Json;
+use bronca_model::{Model, ModelError};
 use serde_json::{Value, json};
 
 use crate::refusal::Refusal;
@@ -32,14 +33,18 @@ impl Health {
 
 pub async fn check(service: Shared) -> Result<Json<Value>, Refusal> {
     let turn = Arc::clone(&service.health.turn).lock_owned().await;
-    let probe = tokio::task::spawn_blocking(move || {
+    let outcome = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        !service.health.has_just_failed() && service.model.score(&[&unseen_post()]).is_ok()
+        !service.health.has_just_failed() && probe(&service.model).is_ok()
     });
-    match probe.await {
+    match outcome.await {
         Ok(true) => Ok(Json(json!({"status": "ok"}))),
         _ => Err(Refusal::unavailable("the model fails to score: see the server's log")),
     }
+}
+
+pub fn probe(model: &Model) -> Result<(), ModelError> {
+    model.score(&[&unseen_post()]).map(drop)
 }
 
 /// Has a word that no cache holds, so that a model which reads from its files must do so.

@@ -1,7 +1,8 @@
 //! Serves a model over HTTP, with a page.
 //!
 //! `connections` accepts and drains, `routes` says what each path needs, `guard` and `limits` let a
-//! request in, and the handlers give their posts to a [`Batcher`]. Nothing that a client sent is logged.
+//! request in, and the handlers give their posts to a [`Batcher`]. `reload` follows the model's
+//! folder. Nothing that a client sent is logged.
 
 mod activity;
 mod api;
@@ -11,35 +12,44 @@ mod blocking;
 mod body;
 mod connections;
 mod description;
-mod export;
-mod files;
 mod guard;
 mod health;
 mod limits;
+mod meaning;
 mod metrics;
+mod moderations;
+mod origins;
 mod perspective;
 mod refusal;
+mod reload;
+mod review;
 mod routes;
 mod scored;
 mod service;
+mod source;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bronca_model::{ModelArgument, ModelFlags};
-use bronca_stage::{Console, note, print};
+use bronca_stage::{note, print};
 use tokio::net::TcpListener;
 
 pub use batcher::{BatchFailed, Batcher, Lanes};
 use connections::Stopping;
 use guard::Guard;
 use limits::Limits;
-use service::Service;
+use metrics::Metrics;
+use origins::Origins;
+use service::Setting;
+use source::Source;
 
-/// Serves a model over HTTP: a JSON API, the Perspective API's format, and a page
+/// Serves a model over HTTP: a JSON API, Perspective's and OpenAI's formats, and a page
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  bronca serve --port 8750")]
+#[command(after_help = "A model's folder is watched, and a new model there is served without a restart.\n\n\
+    Example:\n  bronca serve --port 8750")]
 pub struct Args {
     #[command(flatten)]
     model: ModelArgument,
@@ -60,15 +70,23 @@ pub struct Args {
     key_file: Option<PathBuf>,
 
     #[command(flatten)]
+    origins: Origins,
+
+    #[command(flatten)]
     limits: Limits,
 }
 
-pub fn run(Args { model, flags, host, port, key_file, limits }: Args) -> Result<()> {
+pub fn run(Args { model, flags, host, port, key_file, origins, limits }: Args) -> Result<()> {
     let address = resolve(&host, port)?;
-    let guard = Guard::new(address.ip(), key_file.as_deref())?;
-    let model = flags.load(&model.place(), &Console::default())?;
-    let stopping = Stopping::on_interrupt();
-    let service = Service::start(model, guard, limits, stopping.clone())?;
+    let guard = Guard::new(address.ip(), key_file.as_deref(), origins)?;
+    let stopping = Stopping::default();
+    let current = reload::start(Setting {
+        source: Arc::new(Source { place: model.place(), flags }),
+        limits,
+        metrics: Arc::new(Metrics::new()),
+        stopping: stopping.clone(),
+    })?;
+    stopping.begin_on_interrupt();
     keep_posts_out_of_panics();
 
     let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -81,7 +99,7 @@ pub fn run(Args { model, flags, host, port, key_file, limits }: Args) -> Result<
         })?;
         print(format!("http://{}", listener.local_addr()?))?;
         note("open that address for the page; Ctrl-C stops the server");
-        connections::serve(listener, routes::all(service), stopping, limits).await;
+        connections::serve(listener, routes::all(current, guard), stopping, limits).await;
         Ok(())
     })
 }

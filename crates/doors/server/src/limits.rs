@@ -55,6 +55,14 @@ impl Limits {
         self.timeout * FILE_PATIENCE
     }
 
+    pub fn check_batch(&self, posts: usize) -> Result<(), Refusal> {
+        let limit = self.max_batch.get();
+        if posts > limit {
+            return Err(Refusal::too_large(format!("{posts} posts: send at most {limit} at once")));
+        }
+        Ok(())
+    }
+
     pub fn for_posts(&self) -> Admission {
         Admission::new(self.max_requests.get() as usize, self.timeout)
     }

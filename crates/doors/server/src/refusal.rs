@@ -1,4 +1,5 @@
 //! Every error has the form of Google's APIs, which the Perspective endpoint needs anyway.
+//! The response also carries the refusal itself, for `moderations` to give it another form.
 
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
@@ -7,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::BatchFailed;
 
+#[derive(Clone)]
 pub struct Refusal {
     code: StatusCode,
     message: String,
@@ -38,6 +40,10 @@ impl Refusal {
         Self { detail: Some(detail), ..self }
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     fn status(&self) -> &'static str {
         match self.code {
             StatusCode::UNAUTHORIZED => "UNAUTHENTICATED",
@@ -61,10 +67,11 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let (code, status) = (self.code, self.status());
         let mut error = json!({"code": code.as_u16(), "message": self.message, "status": status});
-        if let Some(detail) = self.detail {
+        if let Some(detail) = &self.detail {
             error["details"] = json!([detail]);
         }
         let mut response = (code, Json(json!({"error": error}))).into_response();
+        response.extensions_mut().insert(self);
         let (name, value) = match code {
             StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {

@@ -29,10 +29,14 @@ impl ScoredPost {
         self.batch.probabilities[(self.row, head)]
     }
 
+    pub fn holds(&self, head: usize) -> bool {
+        self.batch.verdicts[(self.row, head)]
+    }
+
     pub fn cell(&self, column: ScoreColumn) -> ScoreCell<'_> {
         match column {
             ScoreColumn::Probability(head) => ScoreCell::Probability(self.probability(head)),
-            ScoreColumn::Verdict(head) => ScoreCell::Verdict(self.batch.verdicts[(self.row, head)]),
+            ScoreColumn::Verdict(head) => ScoreCell::Verdict(self.holds(head)),
             ScoreColumn::Class => ScoreCell::Class(self.batch.class(self.row)),
         }
     }

@@ -1,71 +1,103 @@
-//! The Perspective API's `comments:analyze`, with the probability of the label `aggressive` as `TOXICITY`.
+//! The Perspective API's `comments:analyze`, answered from our labels.
 
+mod attributes;
+mod errors;
+mod languages;
 mod request;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::Request;
 use axum::http::header;
-use bronca_task::AGGRESSIVE;
-use serde_json::{Value, json};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde_json::Value;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::guard::header_of;
 use crate::refusal::Refusal;
-use crate::service::{Service, Shared};
-pub use request::invalid_key;
-use request::{ATTRIBUTE, Analysis, LANGUAGE};
+use crate::scored::ScoredPost;
+use crate::service::Shared;
+pub use errors::invalid_key;
+use request::{Analysis, Attribute};
 
 pub const PATH: &str = "/v1alpha1/comments:analyze";
 
-pub async fn analyze(service: Shared, body: Body) -> Result<Json<Value>, Refusal> {
-    let analysis = Analysis::parse(&service.read_body(body, service.limits.max_body.get()).await?)?;
-    let mut answer = json!({
-        "attributeScores": {},
-        "languages": analysis.languages,
-        "detectedLanguages": [LANGUAGE],
-    });
-    if let Some(scores) = toxicity(&service, &analysis).await? {
-        answer["attributeScores"][ATTRIBUTE] = scores;
-    }
-    if let Some(token) = analysis.client_token {
-        answer["clientToken"] = token.into();
-    }
-    Ok(Json(answer))
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer<'a> {
+    attribute_scores: BTreeMap<&'a str, AttributeScores>,
+    languages: Vec<&'a str>,
+    detected_languages: [&'a str; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    client_token: Option<&'a str>,
 }
 
-async fn toxicity(service: &Service, analysis: &Analysis) -> Result<Option<Value>, Refusal> {
-    let Analysis { text, least_score: Some(least_score), .. } = analysis else { return Ok(None) };
-    let task = service.model.task();
-    let head = task.label_meaning(AGGRESSIVE).ok_or_else(|| {
-        Refusal::invalid(format!(
-            "{ATTRIBUTE} needs a model with the label `{AGGRESSIVE}`, and this one tells {}: ask \
-             /v1/score, or serve another model",
-            task.heads().join(", ")
-        ))
-    })?;
-    let mut parts = vec![(0..utf16_length(text), text.as_str())];
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct AttributeScores {
+    span_scores: Vec<SpanScore>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary_score: Option<Score>,
+}
+
+#[derive(Serialize)]
+struct SpanScore {
+    begin: usize,
+    end: usize,
+    score: Score,
+}
+
+#[derive(Serialize)]
+struct Score {
+    value: f64,
+    r#type: &'static str,
+}
+
+pub async fn analyze(service: Shared, body: Body) -> Result<Response, Refusal> {
+    let body = service.read_body(body, service.limits.max_body.get()).await?;
+    let analysis = Analysis::parse(&body, service.model.task())?;
+
+    let text = analysis.text.as_str();
+    let mut parts = vec![(0..utf16_length(text), text)];
     if analysis.by_sentence {
         parts.extend(sentences(text));
     }
-    let texts: Vec<&str> = parts.iter().map(|(_, text)| *text).collect();
-    let scores = service.score(&texts).await?;
-    let probabilities = Vec::from_iter(scores.iter().map(|post| post.probability(head)));
-
-    let score = |value: f64| json!({"value": value, "type": "PROBABILITY"});
+    let (places, texts): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    let scored = Vec::from_iter(places.into_iter().zip(service.score(&texts).await?));
     // Without sentences, the whole comment is the one span.
-    let spans = parts.iter().zip(&probabilities).skip(usize::from(analysis.by_sentence));
-    let spans: Vec<Value> = spans
-        .filter(|(_, value)| *value >= least_score)
-        .map(|((at, _), &value)| json!({"begin": at.start, "end": at.end, "score": score(value)}))
-        .collect();
-    Ok(if probabilities[0] >= *least_score {
-        Some(json!({"spanScores": spans, "summaryScore": score(probabilities[0])}))
-    } else {
-        (!spans.is_empty()).then(|| json!({"spanScores": spans}))
-    })
+    let ((_, whole), spans) = (&scored[0], &scored[usize::from(analysis.by_sentence)..]);
+
+    let attribute_scores = analysis.attributes.iter().filter_map(|attribute| {
+        scores_of(attribute, whole, spans).map(|scores| (attribute.name.as_str(), scores))
+    });
+    let answer = Answer {
+        attribute_scores: attribute_scores.collect(),
+        languages: analysis.languages.assumed(),
+        detected_languages: [analysis.languages.detected()],
+        client_token: analysis.client_token.as_deref(),
+    };
+    Ok(Json(answer).into_response())
+}
+
+/// `None` if no score reaches the attribute's threshold.
+fn scores_of(
+    attribute: &Attribute,
+    whole: &ScoredPost,
+    spans: &[(Range<usize>, ScoredPost)],
+) -> Option<AttributeScores> {
+    let score = |post| {
+        let value = attribute.judge.probability(post);
+        (value >= attribute.least_score).then_some(Score { value, r#type: "PROBABILITY" })
+    };
+    let spans = spans.iter().filter_map(|(place, post)| {
+        score(post).map(|score| SpanScore { begin: place.start, end: place.end, score })
+    });
+    let scores = AttributeScores { span_scores: spans.collect(), summary_score: score(whole) };
+    (scores.summary_score.is_some() || !scores.span_scores.is_empty()).then_some(scores)
 }
 
 /// Each with its place in UTF-16 units, and without the space after it.

@@ -1,15 +1,21 @@
-//! An `AnalyzeCommentRequest`, and Perspective's errors about one, word for word: bots match on them.
+//! An `AnalyzeCommentRequest`, checked.
 
 use std::collections::BTreeMap;
 
+use bronca_task::Task;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
+use super::attributes::meaning_of;
+use super::errors::{invalid, refusal};
+use super::languages::Languages;
+use crate::meaning::{Judge, lacking};
 use crate::refusal::Refusal;
 
-pub const ATTRIBUTE: &str = "TOXICITY";
-pub const LANGUAGE: &str = "es";
 const COMMENT_BYTES: usize = 20 << 10;
+/// More than Perspective ever had. Each may repeat all of a comment's spans.
+const MOST_ATTRIBUTES: usize = 40;
+/// The JSON5 parser sets no limit to nesting, and this many levels fit in any thread's stack.
+const MOST_LOOSE_BRACKETS: usize = 200;
 
 /// As in any JSON form of a protocol buffer, a field may be null or named in snake case.
 /// `context`, `doNotStore`, `sessionId` and `communityId` change nothing here.
@@ -19,7 +25,7 @@ struct Request {
     comment: Option<Comment>,
     #[serde(alias = "requested_attributes")]
     requested_attributes: Option<BTreeMap<String, Option<Parameters>>>,
-    languages: Option<Languages>,
+    languages: Option<Tags>,
     #[serde(alias = "span_annotations")]
     span_annotations: Option<bool>,
     #[serde(alias = "drop_unsupported_attributes")]
@@ -45,7 +51,7 @@ struct Parameters {
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Languages {
+enum Tags {
     One(String),
     Many(Vec<String>),
 }
@@ -53,39 +59,66 @@ enum Languages {
 /// A request that can be answered.
 pub struct Analysis {
     pub text: String,
-    /// Lower scores are left out. `None` if toxicity is not to be scored at all.
-    pub least_score: Option<f64>,
+    pub attributes: Vec<Attribute>,
     pub by_sentence: bool,
-    pub languages: Vec<String>,
+    pub languages: Languages,
     pub client_token: Option<String>,
 }
 
-impl Analysis {
-    pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
-        let request: Request = serde_json::from_slice(body)
-            .map_err(|error| invalid(format!("Invalid JSON payload received. {error}")))?;
-        let text = plain_text(request.comment.unwrap_or_default())?;
-        let languages = match request.languages {
-            Some(Languages::One(language)) => vec![language],
-            Some(Languages::Many(languages)) if !languages.is_empty() => languages,
-            _ => vec![LANGUAGE.to_owned()],
-        };
+pub struct Attribute {
+    pub name: String,
+    pub judge: Judge,
+    /// Lower scores are left out.
+    pub least_score: f64,
+}
 
-        let attributes = request.requested_attributes.unwrap_or_default();
-        if attributes.is_empty() {
+impl Analysis {
+    pub fn parse(body: &[u8], task: &Task) -> Result<Self, Refusal> {
+        let request = Request::parse(body)?;
+        let text = plain_text(request.comment.unwrap_or_default())?;
+        let stated = match request.languages {
+            Some(Tags::One(tag)) => vec![tag],
+            Some(Tags::Many(tags)) => tags,
+            None => Vec::new(),
+        };
+        let languages = Languages::of(&text, stated);
+
+        let requested = request.requested_attributes.unwrap_or_default();
+        if requested.is_empty() {
             return Err(refusal("NO_REQUESTED_ATTRIBUTES", "Missing requested_attributes"));
         }
-        let mut least_score = None;
-        for (name, parameters) in attributes {
-            match require_support(&name, &languages) {
-                Ok(()) => least_score = Some(threshold(parameters.unwrap_or_default())?),
+        if requested.len() > MOST_ATTRIBUTES {
+            return Err(invalid(format!("Request at most {MOST_ATTRIBUTES} attributes")));
+        }
+        let mut attributes = Vec::new();
+        for (name, parameters) in requested {
+            match judge_of(&name, &languages, task) {
+                Ok(judge) => {
+                    let least_score = threshold(&name, parameters.unwrap_or_default())?;
+                    attributes.push(Attribute { name, judge, least_score });
+                }
                 Err(_) if request.drop_unsupported_attributes == Some(true) => {}
                 Err(refusal) => return Err(refusal),
             }
         }
 
         let by_sentence = request.span_annotations == Some(true);
-        Ok(Self { text, least_score, by_sentence, languages, client_token: request.client_token })
+        Ok(Self { text, attributes, by_sentence, languages, client_token: request.client_token })
+    }
+}
+
+impl Request {
+    /// Google's servers also take names without quotes, which Perspective's own example used and
+    /// many bots copied.
+    fn parse(body: &[u8]) -> Result<Self, Refusal> {
+        let loosely = || {
+            let brackets = body.iter().filter(|byte| matches!(byte, b'[' | b'{')).count();
+            let text = str::from_utf8(body).ok().filter(|_| brackets <= MOST_LOOSE_BRACKETS)?;
+            json5::from_str(text).ok()
+        };
+        serde_json::from_slice(body).or_else(|error| {
+            loosely().ok_or_else(|| invalid(format!("Invalid JSON payload received. {error}")))
+        })
     }
 }
 
@@ -104,51 +137,20 @@ fn plain_text(Comment { text, r#type }: Comment) -> Result<String, Refusal> {
     }
 }
 
-fn require_support(attribute: &str, languages: &[String]) -> Result<(), Refusal> {
-    if attribute != ATTRIBUTE {
-        return Err(invalid(format!("Unknown requested attribute: {attribute}")));
-    }
-    // A region may follow, as in es-MX.
-    let is_spanish = |tag: &&str| tag.to_lowercase().split(['-', '_']).next() == Some(LANGUAGE);
-    let others: Vec<&str> =
-        languages.iter().map(String::as_str).filter(|tag| !is_spanish(tag)).collect();
-    if others.is_empty() {
-        return Ok(());
-    }
-    let message =
-        format!("Attribute {attribute} does not support request languages: {}", others.join(", "));
-    let mut detail = detail("LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE");
-    detail["languageNotSupportedByAttributeError"] =
-        json!({"requestedLanguages": others, "attribute": attribute});
-    Err(Refusal::invalid(message).with_detail(detail))
+fn judge_of(attribute: &str, languages: &Languages, task: &Task) -> Result<Judge, Refusal> {
+    let unknown = || invalid(format!("Unknown requested attribute: {attribute}"));
+    let meaning = meaning_of(attribute).ok_or_else(unknown)?;
+    languages.require_support(attribute)?;
+    meaning.judge(task).map_err(|label| invalid(lacking(attribute, label, task)))
 }
 
-fn threshold(Parameters { score_type, score_threshold }: Parameters) -> Result<f64, Refusal> {
-    match score_type.as_deref() {
-        None | Some("PROBABILITY" | "SCORE_TYPE_UNSPECIFIED") => Ok(score_threshold.unwrap_or(0.0)),
+fn threshold(attribute: &str, parameters: Parameters) -> Result<f64, Refusal> {
+    match parameters.score_type.as_deref() {
+        None | Some("PROBABILITY" | "SCORE_TYPE_UNSPECIFIED") => {
+            Ok(parameters.score_threshold.unwrap_or(0.0))
+        }
         Some(other) => Err(invalid(format!(
-            "Requested score type {other} is not supported by attribute {ATTRIBUTE}"
+            "Requested score type {other} is not supported by attribute {attribute}"
         ))),
     }
-}
-
-pub fn invalid_key() -> Refusal {
-    let detail =
-        json!({"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "API_KEY_INVALID"});
-    Refusal::invalid("API key not valid. Please pass a valid API key.").with_detail(detail)
-}
-
-fn invalid(message: impl ToString) -> Refusal {
-    refusal("INVALID_REQUEST", message)
-}
-
-fn refusal(error_type: &str, message: impl ToString) -> Refusal {
-    Refusal::invalid(message).with_detail(detail(error_type))
-}
-
-fn detail(error_type: &str) -> Value {
-    json!({
-        "@type": "type.googleapis.com/google.commentanalyzer.v1alpha1.Error",
-        "errorType": error_type,
-    })
 }

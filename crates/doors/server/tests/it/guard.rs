@@ -1,11 +1,13 @@
+use std::process::Command;
+
 use serde_json::json;
 
-use crate::support::{INSULT, KEY, Server, command};
+use crate::support::{KEY, Server, command};
 
 const QUESTION: &str = r#"{"text": "hola"}"#;
 
-fn refusal_to_start(prelude: &str, flags: &str) -> String {
-    let output = command(prelude, flags).output().unwrap();
+fn refusal_to_start(command: &mut Command) -> String {
+    let output = command.output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     String::from_utf8(output.stderr).unwrap()
 }
@@ -13,9 +15,9 @@ fn refusal_to_start(prelude: &str, flags: &str) -> String {
 #[test]
 fn it_listens_on_loopback_unless_it_has_a_good_key() {
     assert!(Server::start("").address.starts_with("127.0.0.1:"));
-    assert!(refusal_to_start("", "--host 0.0.0.0").contains("needs a key"));
+    assert!(refusal_to_start(&mut command("--host 0.0.0.0")).contains("needs a key"));
     for key in ["", "short"] {
-        assert!(refusal_to_start(&format!("export BRONCA_KEY={key}"), "").contains("16 or more"));
+        assert!(refusal_to_start(command("").env("BRONCA_KEY", key)).contains("16 or more"));
     }
 }
 
@@ -43,7 +45,7 @@ fn the_key_is_needed_for_all_that_tells_of_the_model() {
 fn a_key_file_may_end_in_a_line_break() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, format!("{KEY}\n")).unwrap();
-    let server = Server::start(&format!("--key-file '{}'", file.path().display()));
+    let server = Server::spawn(command("--key-file").arg(file.path()));
     assert_eq!(server.get("/v1/model").code, 401);
     assert_eq!(server.get(&format!("/v1/model?key={KEY}")).code, 200);
 }
@@ -69,8 +71,11 @@ fn other_sites_are_kept_out() {
     assert!(server.get("/").head.contains("content-security-policy: default-src 'none'"));
 }
 
+#[cfg(unix)]
 #[test]
 fn neither_posts_nor_keys_reach_the_log_or_the_metrics() {
+    use crate::support::INSULT;
+
     let mut server = Server::with_key();
     for key in [KEY, "a-wrong-key"] {
         server.post(&format!("/v1/score?key={key}"), &json!({"text": INSULT, "explain": true}));

@@ -1,4 +1,4 @@
-use std::io::{Read, Write};
+use std::io::Read;
 use std::net::TcpStream;
 
 use serde_json::json;
@@ -37,6 +37,7 @@ fn a_request_that_stalls_gets_503() {
     finish(server.begin(QUESTION), "").refusal(503, "50ms");
 }
 
+#[cfg(unix)]
 #[test]
 fn sigterm_lets_a_request_in_flight_finish() {
     // The second is how `nohup` and a script's `&` start a program.
@@ -59,8 +60,11 @@ fn stalled_uploads_give_up_their_places() {
     server.ask(&format!("POST {UPLOAD}"), "", "hola").json();
 }
 
+#[cfg(unix)]
 #[test]
 fn sigterm_does_not_wait_for_a_stalled_upload_or_head() {
+    use std::io::Write;
+
     let mut server = Server::start("--timeout 3600 --idle-timeout 3600");
     let mut half_a_head = TcpStream::connect(&server.address).unwrap();
     half_a_head.write_all(b"GET /health HTTP/1.1\r\n\r\nGET /hea").unwrap();
@@ -78,17 +82,21 @@ fn an_idle_connection_is_closed_and_one_at_work_is_not() {
     finish(at_work, QUESTION).json();
 }
 
+fn keeps_nobody_out(mut server: Server, warning: &str) {
+    let at_work = server.begin(QUESTION);
+    let _idle = Vec::from_iter((0..100).map(|_| TcpStream::connect(&server.address).unwrap()));
+    server.ask(&format!("POST {UPLOAD}"), "", "hola").json();
+    finish(at_work, QUESTION).json();
+    server.log_until(warning);
+}
+
 #[test]
 fn idle_connections_keep_nobody_out() {
-    for (prelude, flags, warning) in [
-        ("", "--max-connections 8", "8 connections are open"),
-        ("ulimit -n 64", "", "out of open files"),
-    ] {
-        let mut server = Server::after(prelude, flags);
-        let at_work = server.begin(QUESTION);
-        let _idle = Vec::from_iter((0..100).map(|_| TcpStream::connect(&server.address).unwrap()));
-        server.ask(&format!("POST {UPLOAD}"), "", "hola").json();
-        finish(at_work, QUESTION).json();
-        assert!(server.terminate().contains(warning));
-    }
+    keeps_nobody_out(Server::start("--max-connections 8"), "8 connections are open");
+}
+
+#[cfg(unix)]
+#[test]
+fn idle_connections_keep_nobody_out_when_files_run_out() {
+    keeps_nobody_out(Server::after("ulimit -n 64", ""), "out of open files");
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::LazyLock;
 
 use bronca_device::DeviceChoice;
@@ -14,7 +14,8 @@ use serde_json::Value;
 pub const KEY: &str = "a-key-for-the-tests";
 pub const INSULT: &str = "eres un pinche idiota";
 
-static MODEL: LazyLock<PathBuf> =
+pub static READY: LazyLock<PathBuf> = LazyLock::new(|| "ready".into());
+pub static MODEL: LazyLock<PathBuf> =
     LazyLock::new(|| trained("one", &Task::default(), |_, is_aggressive| vec![is_aggressive]));
 pub static SEVERAL_LABELS: LazyLock<PathBuf> = LazyLock::new(|| {
     let task = Task::labels(["mention", "aggressive"]).unwrap();
@@ -64,46 +65,52 @@ pub fn scores_by(model: &Path, texts: &[&str]) -> Scores {
     Model::open(model, DeviceChoice::Cpu, &Unobserved).unwrap().score(texts).unwrap()
 }
 
-/// `prelude` is shell code that runs before the server takes the shell's place.
-pub fn command(prelude: &str, flags: &str) -> Command {
-    serving(&MODEL, prelude, flags)
+/// Serves `MODEL`. `flags` are split at spaces.
+pub fn command(flags: &str) -> Command {
+    serving(&MODEL, flags)
 }
 
-fn serving(model: &Path, prelude: &str, flags: &str) -> Command {
-    let mut command = Command::new("sh");
-    command.arg("-c").arg(format!("{prelude}\nexec \"$0\" \"$1\" --port 0 {flags}"));
-    command.arg(env!("CARGO_BIN_EXE_serve")).arg(model).env_remove("BRONCA_KEY");
+pub fn serving(model: &Path, flags: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_serve"));
+    command.arg(model).args(["--port", "0"]).args(flags.split_whitespace());
+    command.env_remove("BRONCA_KEY");
     command
 }
 
 pub struct Server {
     process: Child,
+    log: BufReader<ChildStderr>,
     pub address: String,
 }
 
 impl Server {
     pub fn start(flags: &str) -> Self {
-        Self::after("", flags)
+        Self::spawn(&mut command(flags))
     }
 
     pub fn with_key() -> Self {
-        Self::after(&format!("export BRONCA_KEY={KEY}"), "")
-    }
-
-    pub fn after(prelude: &str, flags: &str) -> Self {
-        Self::spawn(command(prelude, flags))
+        Self::spawn(command("").env("BRONCA_KEY", KEY))
     }
 
     pub fn of(model: &Path) -> Self {
-        Self::spawn(serving(model, "", ""))
+        Self::spawn(&mut serving(model, ""))
     }
 
-    fn spawn(mut command: Command) -> Self {
+    pub fn spawn(command: &mut Command) -> Self {
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
         let address = url.trim().strip_prefix("http://").expect("the server starts").to_owned();
-        Self { process, address }
+        Self { log: BufReader::new(process.stderr.take().unwrap()), process, address }
+    }
+
+    /// Reads on in the log, to the end of the first line that holds `words`.
+    pub fn log_until(&mut self, words: &str) -> String {
+        let mut log = String::new();
+        while !log.contains(words) {
+            assert_ne!(self.log.read_line(&mut log).unwrap(), 0, "the server ended: {log}");
+        }
+        log
     }
 
     /// `line` is a method and a path. Each of `headers` ends in CRLF.
@@ -140,13 +147,22 @@ impl Server {
         assert_eq!(&go_on, b"HTTP/1.1 100 Continue\r\n\r\n");
         stream
     }
+}
+
+#[cfg(unix)]
+impl Server {
+    /// `prelude` is shell code that runs before the server takes the shell's place.
+    pub fn after(prelude: &str, flags: &str) -> Self {
+        let (server, mut shell) = (command(flags), Command::new("sh"));
+        shell.arg("-c").arg(format!("{prelude}\nexec \"$0\" \"$@\"")).env_remove("BRONCA_KEY");
+        Self::spawn(shell.arg(server.get_program()).args(server.get_args()))
+    }
 
     /// Sends SIGTERM, and returns the log up to where the server says that it is stopping.
     pub fn terminate(&mut self) -> String {
         let kill = format!("kill -TERM {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        let lines = BufReader::new(self.process.stderr.as_mut().unwrap()).lines();
-        lines.map(Result::unwrap).take_while(|line| !line.starts_with("stopping")).collect()
+        self.log_until("stopping")
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {
