@@ -3,6 +3,8 @@
 mod evaluate;
 mod fitting;
 mod lemmatize;
+mod pick;
+mod report;
 mod train;
 
 use std::ffi::OsString;
@@ -24,6 +26,8 @@ struct Args {
 enum Command {
     Train(train::Args),
     Score(bronca_stage_score::Args),
+    Report(report::Args),
+    Pick(pick::Args),
     Serve(bronca_server::Args),
     /// Prints a model's card: its data, its scores and its limits
     #[command(after_help = "Example:\n  bronca card ready-large")]
@@ -58,6 +62,8 @@ fn dispatch(Args { command }: Args) -> Result<()> {
     match command {
         Command::Train(args) => train::run(args),
         Command::Score(args) => bronca_stage_score::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Pick(args) => pick::run(args),
         Command::Serve(args) => bronca_server::run(args),
         Command::Card(model) => bronca_stage::print(model.place().open()?.card()?.trim_end()),
         Command::Evaluate(args) => evaluate::run(args),

@@ -1,0 +1,6 @@
+mod desk;
+mod estimate;
+mod public;
+mod report;
+mod sample;
+mod scores;
