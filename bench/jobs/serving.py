@@ -1,4 +1,7 @@
-"""`bronca serve` against FastAPI with scikit-learn, one post a request. Needs wrk."""
+"""`bronca serve` against FastAPI with scikit-learn, one post a request. Needs wrk.
+
+bronca serves `ready`, with its five labels. The peer is spared four of them.
+"""
 
 import itertools
 import json
@@ -7,7 +10,7 @@ import socket
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +20,9 @@ from load import CONNECTIONS, at_rate, request, serving
 
 HERE = Path(__file__).parent
 SECONDS = 4
+TARGET = 40
+ATTRIBUTES = ["TOXICITY", "SEVERE_TOXICITY", "INSULT", "THREAT", "IDENTITY_ATTACK", "PROFANITY"]
+ATTRIBUTES += ["SEXUALLY_EXPLICIT"]
 
 
 @contextmanager
@@ -38,30 +44,48 @@ def serving_fastapi(pipeline: Path) -> Iterator[int]:
             server.terminate()
 
 
-def flood(port: int, bodies: Path, connections: int = CONNECTIONS) -> dict[str, float]:
+def flood(
+    port: int, bodies: Path, connections: int = CONNECTIONS, path: str = "/v1/score"
+) -> dict[str, float]:
     """Each connection sends its next request as soon as it has an answer."""
     command = ["wrk", "-t1", f"-c{connections}", f"-d{SECONDS}", "-s", str(HERE / "_posts.lua")]
-    command += [f"http://127.0.0.1:{port}/v1/score", "--", str(bodies)]
+    command += [f"http://127.0.0.1:{port}{path}", "--", str(bodies)]
     report: dict[str, float] = json.loads(subprocess.check_output(command).splitlines()[-1])
     if report["errors"]:
         raise RuntimeError(f"{report['errors']} requests failed")
     return report
 
 
-def run(inputs: Inputs) -> Iterator[Comparison | Figure]:
-    model, pipeline, bodies = (inputs.scratch / name for name in ("model", "sk.pickle", "bodies"))
-    training = ("train", inputs.corpus, "--labels", inputs.labels, "--out", model)
-    bronca(*training)
-    train_scikit_learn(inputs, pipeline)
-    questions = [{"text": text} for text in lines(inputs.unlabelled)[:20_000]]
-    bodies.write_text("".join(f"{json.dumps(question)}\n" for question in questions))
+def write_bodies(file: Path, bodies: Iterable[object]) -> Path:
+    file.write_text("".join(f"{json.dumps(body)}\n" for body in bodies))
+    return file
 
-    with serving(model) as (ours, _):
+
+def other_formats(port: int, texts: list[str], scratch: Path) -> Iterator[Figure]:
+    # Without `languages`, the few comments that seem foreign would be refused.
+    wish = {"requestedAttributes": {name: {} for name in ATTRIBUTES}, "languages": ["es"]}
+    comments = ({"comment": {"text": text}, **wish} for text in texts)
+    for name, path, bodies in [
+        ("Perspective's format, seven attributes", "/v1alpha1/comments:analyze", comments),
+        ("OpenAI's format", "/v1/moderations", ({"input": text} for text in texts)),
+    ]:
+        rate = flood(port, write_bodies(scratch / "other-bodies", bodies), path=path)["rate"]
+        yield Figure(f"requests to `ready` in {name}", f"{rate:,.0f}/s", "none")
+
+
+def run(inputs: Inputs) -> Iterator[Comparison | Figure]:
+    model, pipeline = inputs.scratch / "model", inputs.scratch / "sk.pickle"
+    train_scikit_learn(inputs, pipeline)
+    texts = lines(inputs.unlabelled)[:20_000]
+    questions = [{"text": text} for text in texts]
+    bodies = write_bodies(inputs.scratch / "bodies", questions)
+
+    with serving(Path("ready")) as (ours, _):
         with serving_fastapi(pipeline) as theirs:
             comparison = compare(
-                "serving 1,000 requests with the default recipe",
-                "FastAPI, scikit-learn",
-                5,
+                "serving 1,000 requests with `ready`, five labels",
+                "FastAPI, scikit-learn, one label",
+                TARGET,
                 lambda: 1000 / flood(ours, bodies)["rate"],
                 lambda: 1000 / flood(theirs, bodies)["rate"],
                 inputs.rounds,
@@ -74,7 +98,9 @@ def run(inputs: Inputs) -> Iterator[Comparison | Figure]:
         yield Figure("p99 at half of five times the peer's rate", measured, "under 5 ms")
         measured = "{p99_ms:.2f} ms at {rate:,.0f}/s".format(**flood(ours, bodies))
         yield Figure("p99 at its own highest rate", measured, "none")
+        yield from other_formats(ours, texts, inputs.scratch)
 
+    training = ("train", inputs.corpus, "--labels", inputs.labels, "--out", model)
     bronca(*training, "--recipe", "galileo-2020-gru", "--set", "train-rnn.epochs=1")
     with serving(model) as (ours, _):
         alone, together = (flood(ours, bodies, clients)["rate"] for clients in (1, CONNECTIONS))
