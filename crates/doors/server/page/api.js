@@ -1,52 +1,67 @@
 // The page's only requests, all to the server that it came from.
 
-import { say } from "./wording.js";
+import { askForKey, keyHeaders } from "./key.js";
+import { language } from "./language.js";
+import { Problem, problemOf } from "./problems.js";
 
-/** The answer of /v1/model. The slider moves its thresholds, and `shown` is the head on show. */
+const LINE_FEED = 10;
+
+/** The answer of /v1/model. */
 export const model = {};
 
-/** Whether a head holds of a post, by the fields of its scores. */
-export function holds(scores, head = model.shown) {
-  return model.classes ? scores.class === head.name : scores[head.probability_field] >= head.threshold;
+/** If the server wants a key, the request waits for it and goes again, unless it `isMinor`. */
+async function ask(path, body, { isMinor = false } = {}) {
+  for (let attempt = 0; ; attempt += 1) {
+    const response = await fetch(path, { method: body ? "POST" : "GET", headers: keyHeaders(), body }).catch(unreachable);
+    if (response.ok) return response.blob().catch(unreachable);
+    if (response.status !== 401 || isMinor) throw await problemOf(response);
+    await askForKey({ wasWrong: attempt > 0 });
+  }
 }
 
-// In memory only: a reload asks for it again.
-let key = null;
-
-async function ask(path, body) {
-  const headers = key ? { Authorization: `Bearer ${key}` } : {};
-  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body }).catch(() => {
-    throw new Error(say("unreachable"));
-  });
-  if (response.ok) return response;
-  const reason = await response.json().then(({ error }) => error.message, () => response.statusText);
-  throw Object.assign(new Error(say("refused", { reason })), { status: response.status });
+function unreachable() {
+  throw new Problem({ kind: "unreachable" });
 }
 
-// Half an emoji, as left by a careless cut, is not valid in JSON.
-function toJson(value) {
-  return JSON.stringify(value, (_, item) => item?.toWellFormed?.() ?? item);
+async function parse(blob) {
+  return JSON.parse(await blob.text());
 }
 
-export async function connect(offeredKey) {
-  key = offeredKey;
-  Object.assign(model, await (await ask("v1/model")).json());
+export async function connect() {
+  Object.assign(model, await parse(await ask("v1/model")));
 }
 
-export function canExplain(text) {
-  return new Blob([text]).size <= model.limits.explained_bytes;
+export async function scorePosts(texts, { explain = false, isMinor = false } = {}) {
+  // Half an emoji, as left by a careless cut, is not valid in JSON.
+  const question = JSON.stringify({ texts: texts.map((text) => text.toWellFormed()), explain });
+  return (await parse(await ask("v1/score", question, { isMinor }))).results;
 }
 
-export async function scorePosts(texts, explain) {
-  return (await (await ask("v1/score", toJson({ texts, explain }))).json()).results;
+function pathFor(action, { file, options }, more = {}) {
+  return `v1/files/${action}?${new URLSearchParams({ name: file.name, ...options, ...more })}`;
 }
 
-export async function scoreFile(file, options) {
-  const query = new URLSearchParams([["name", file.name], ...options]);
-  return (await ask(`v1/files/score?${query}`, file)).json();
+export async function scoreFile(upload) {
+  return parse(await ask(pathFor("score", upload), upload.file));
 }
 
-export async function exportPosts(posts) {
-  const threshold = model.classes ? [] : model.heads.map((head) => head.threshold);
-  return (await ask("v1/files/export", toJson({ threshold, posts }))).blob();
+/** The server keeps nothing, so the file goes again, after a line with what was made of it. */
+function send(action, review, more) {
+  const body = new Blob([JSON.stringify(review.judgement()), "\n", review.upload.file]);
+  return ask(pathFor(action, review.upload, more), body);
+}
+
+export function exportTable(review, format) {
+  return send("export", review, { as: format });
+}
+
+export function reportOn(review, isPublic) {
+  return send("report", review, { language, public: isPublic });
+}
+
+/** The answer too is a line of JSON and then a file, which is the model. */
+export async function learnFrom(review) {
+  const answer = await send("learn", review);
+  const end = new Uint8Array(await answer.arrayBuffer()).indexOf(LINE_FEED);
+  return { ...(await parse(answer.slice(0, end))), archive: answer.slice(end + 1, answer.size, "application/zip") };
 }

@@ -1,6 +1,6 @@
-// Every sentence of the page, in Spanish and in English.
+// The page's sentences, in Spanish and in English. Those about reading a file are in wording-reading.js.
 
-const WORDING = {
+export const PAGE_WORDING = {
   otherLanguage: ["English", "Español"],
   tagline: ["Encuentra mensajes agresivos en español de México", "Finds aggressive posts in Mexican Spanish"],
   caveat: [
@@ -11,120 +11,136 @@ const WORDING = {
     "Los textos solo van a este servidor, que no los conserva. El modelo se equivoca: revisa antes de actuar.",
     "Posts go only to this server, which does not keep them. The model makes mistakes: check before you act.",
   ],
+  dismiss: ["Cerrar", "Close"],
   keyNeeded: ["Este servidor pide una clave", "This server needs a key"],
   enter: ["Entrar", "Enter"],
   wrongKey: ["La clave no es correcta.", "That is not the key."],
-  unreachable: ["El servidor no responde. ¿Sigue en marcha?", "The server does not answer. Is it still running?"],
-  refused: ["No se pudo completar: {reason}", "That did not work: {reason}"],
+  changedKey: [
+    "El servidor ya no acepta tu clave. Escribe la nueva y lo que pediste continuará.",
+    "The server no longer takes your key. Enter the new one, and what you asked for will go on.",
+  ],
 
-  head: ["Ver y corregir", "Show and correct"],
+  "label.aggressive": ["Agresivo", "Aggressive"],
+  "label.hate": ["Odio", "Hate"],
+  "label.threat": ["Amenaza", "Threat"],
+  "label.sexual": ["Sexual", "Sexual"],
+  "label.vulgar": ["Vulgar", "Vulgar"],
+  notAggressive: ["No agresivo", "Not aggressive"],
+  notLabel: ["No es «{label}»", "Not “{label}”"],
 
   postTitle: ["Un mensaje", "One post"],
   postHint: [
-    "Escribe o pega un mensaje. Aquí verás qué tan probable es que sea agresivo, y por qué palabras.",
-    "Type or paste a post. Here you will see how likely it is to be aggressive, and because of which words.",
+    "Escribe o pega un mensaje. Aquí verás su puntaje, y a qué palabras se debe.",
+    "Type or paste a post. Here you will see its score, and the words behind it.",
   ],
-  aggressive: ["Agresivo", "Aggressive"],
-  notAggressive: ["No agresivo", "Not aggressive"],
-  legend: [
-    "Las palabras marcadas suben el puntaje. Es agresivo desde {threshold}.",
-    "The marked words raise the score. It is aggressive from {threshold}.",
-  ],
-  unmarked: ["Es agresivo desde {threshold}.", "It is aggressive from {threshold}."],
+  waiting: ["Calificando…", "Scoring…"],
+  legend: ["Las palabras marcadas suben el puntaje.", "The marked words raise the score."],
+  holdsFrom: ["El umbral es {threshold}.", "The threshold is {threshold}."],
+  picksClass: ["El modelo elige «{chosen}».", "The model picks “{chosen}”."],
+  fold: ["… {characters} caracteres más …", "… {characters} more characters …"],
 
-  fileTitle: ["Un archivo", "A file"],
-  drop: ["Suelta aquí un archivo, o elígelo", "Drop a file here, or choose one"],
-  formats: [
-    "CSV, Excel, JSON, Parquet, un archivo de Twitter o un mensaje por línea",
-    "CSV, Excel, JSON, Parquet, a Twitter archive or one post a line",
+  keeping: [
+    "Tus correcciones se guardan en este navegador, con una copia del archivo, hasta que las borres.",
+    "Your corrections are kept in this browser, with a copy of the file, until you clear them.",
   ],
-  scoring: ["Calificando {name}…", "Scoring {name}…"],
-  tooLarge: ["{name} pasa de {limit} MiB: usa «bronca score».", "{name} is over {limit} MiB: use “bronca score”."],
-  discard: ["Tienes etiquetas sin descargar. ¿Descartarlas?", "You have labels that you have not downloaded. Discard them?"],
-  reading: ["Opciones de lectura", "Reading options"],
-  textColumn: ["Texto", "Text"],
-  labelColumn: ["Etiqueta", "Label"],
-  positive: ["Etiquetas agresivas", "Aggressive labels"],
-  idColumn: ["Identificador", "Id"],
-  sheet: ["Hoja", "Sheet"],
-  encoding: ["Codificación", "Encoding"],
-  format: ["Formato", "Format"],
-  noHeader: ["La primera fila son datos", "The first row is data"],
-  readAgain: ["Leer de nuevo", "Read again"],
+  notKeeping: [
+    "Este navegador no pudo guardar tus correcciones. Descarga la tabla antes de salir.",
+    "This browser could not keep your corrections. Download the table before you leave.",
+  ],
+  discard: [
+    "Tus correcciones no están guardadas en el navegador. ¿Abrir otro archivo de todos modos?",
+    "Your corrections are not kept in the browser. Open another file all the same?",
+  ],
+  keptTitle: ["Revisiones guardadas en este navegador", "Reviews kept in this browser"],
+  keptPosts: ["mensajes revisados: {posts}", "posts reviewed: {posts}"],
+  goOn: ["Continuar", "Go on"],
+  clear: ["Borrar", "Clear"],
+  clearOpen: ["Borrarlas", "Clear them"],
+  clearSure: [
+    "¿Borrar de este navegador {name} y sus correcciones? No se puede deshacer.",
+    "Clear {name} and its corrections from this browser? That cannot be undone.",
+  ],
 
+  progress: ["Revisados: {reviewed} de {posts}", "Reviewed: {reviewed} of {posts}"],
+  sample: [
+    "Esta es una muestra al azar, que sirve para medir al modelo: por eso no verás sus puntajes. Etiqueta los mensajes en orden, sin saltarte ninguno.",
+    "This is a random sample, which serves to measure the model, so you will not see its scores. Label the posts in order, and skip none.",
+  ],
+  sampleLabels: [
+    "Cuando respondes a un mensaje, las etiquetas que no marques cuentan como «no».",
+    "When you answer a post, the labels that you leave off count as “no”.",
+  ],
+  oneLabel: ["Preguntar solo por la etiqueta principal", "Ask only about the main label"],
+
+  tableTitle: ["Tabla con etiquetas", "Table with labels"],
+  downloadCsv: ["Descargar CSV", "Download CSV"],
+  downloadXlsx: ["Descargar Excel", "Download Excel"],
+  tableHint: [
+    "Todas las filas y columnas, con tu etiqueta; si no, la del archivo; si no, la del modelo.",
+    "All rows and columns, with your label, else the file's, else the model's.",
+  ],
+  sampleHint: [
+    "Con esta descarga, «bronca report --checked» corrige los porcentajes del modelo.",
+    "With this download, “bronca report --checked” corrects the model's shares.",
+  ],
+  reportTitle: ["Informe", "Report"],
+  report: ["Descargar informe", "Download report"],
+  publicReport: ["Versión pública", "Public version"],
+  reportHint: [
+    "A quién se ataca, quién ataca y cuándo. La versión pública omite autores y citas.",
+    "Who is attacked, by whom and when. The public version leaves out authors and quotes.",
+  ],
+  modelTitle: ["Modelo", "Model"],
+  learn: ["Aprender de mis correcciones", "Learn from my corrections"],
+  learnHint: [
+    "Necesita 20 mensajes revisados o más. Confirma también aciertos, y mensajes tranquilos.",
+    "It needs 20 reviewed posts or more. Confirm right answers too, and calm posts.",
+  ],
+  learned: [
+    "El archivo está ordenado por un modelo que aprendió de tus etiquetas. El del servidor no cambió. Descárgalo si quieres conservarlo.",
+    "The file is ranked by a model that learned from your labels. The server's is unchanged. Download it if you want to keep it.",
+  ],
+  change: [
+    "{label}: F1 de {before} antes y de {after} ahora, por validación cruzada con {posts} mensajes.",
+    "{label}: F1 of {before} before and {after} now, cross-validated on {posts} posts.",
+  ],
+  downloadModel: ["Descargar el modelo", "Download the model"],
+  unlearn: ["Volver al modelo del servidor", "Go back to the server's model"],
+
+  head: ["Puntaje de", "Score for"],
   threshold: ["Umbral", "Threshold"],
-  summary: ["{flagged} de {posts} lo alcanzan · revisados: {reviewed}", "{flagged} of {posts} reach it · reviewed: {reviewed}"],
-  show: ["Mostrar", "Show"],
-  ranked: ["Más agresivos primero", "Most aggressive first"],
-  doubtful: ["Más cerca del umbral primero", "Nearest the threshold first"],
-  reviewed: ["Solo los que revisé", "Only those I reviewed"],
-  download: ["Descargar CSV", "Download CSV"],
-  downloadHint: [
-    "Cada mensaje lleva tu etiqueta; si no, la del archivo; si no, la del modelo. La descarga sirve para «bronca train».",
-    "Each post gets your label, else the file's, else the model's. “bronca train” reads the download.",
-  ],
-  person: ["{id} · etiqueta tuya", "{id} · your label"],
-  file: ["{id} · etiqueta del archivo", "{id} · the file's label"],
-  model: ["{id} · etiqueta del modelo", "{id} · the model's label"],
+  ownThreshold: ["restablecer", "reset"],
+  summary: ["El modelo marca {flagged} de {posts}", "The model flags {flagged} of {posts}"],
+
+  all: ["Todos", "All"],
+  search: ["Buscar texto, autor o fecha", "Search text, author or date"],
+  state: ["Mostrar", "Show"],
+  "state.any": ["Revisados o no", "Reviewed or not"],
+  "state.pending": ["Sin revisar", "Not yet reviewed"],
+  "state.reviewed": ["Revisados", "Reviewed"],
+  "state.overruled": ["En desacuerdo con el modelo", "At odds with the model"],
+  order: ["Orden", "Order"],
+  "order.ranked": ["Mayor puntaje primero", "Highest score first"],
+  "order.doubtful": ["Más dudosos primero", "Most doubtful first"],
+  "order.lowest": ["Menor puntaje primero", "Lowest score first"],
+  "order.file": ["Como en el archivo", "As in the file"],
+  listed: ["En la lista: {posts}", "Listed: {posts}"],
+  noneListed: ["Ningún mensaje pasa estos filtros.", "No post passes these filters."],
   more: ["Mostrar más", "Show more"],
+
+  "source.person": ["etiqueta tuya", "your label"],
+  "source.file": ["etiqueta del archivo", "the file's label"],
+  "source.model": ["etiqueta del modelo", "the model's label"],
+  "source.": ["sin etiqueta", "no label yet"],
+  confirm: ["Confirmar todas", "Confirm all"],
+  revert: ["quitar mi corrección", "take back my correction"],
+  undo: ["Deshacer", "Undo"],
+
+  startQueue: ["Revisar uno por uno", "Review one by one"],
+  place: ["Mensaje {place} de {posts} · por revisar: {pending}", "Post {place} of {posts} · to review: {pending}"],
+  queueEnd: ["Llegaste al final de la lista. Por revisar: {pending}.", "That was the end of the list. Left to review: {pending}."],
+  yesKey: ["S", "Y"],
+  previous: ["Anterior", "Previous"],
+  next: ["Siguiente", "Next"],
+  leaveQueue: ["Volver a la lista", "Back to the list"],
 };
-
-/** What takes their place for any label but `aggressive`, and then for a class. */
-const OF_OTHER_LABELS = {
-  postHint: [
-    "Escribe o pega un mensaje. Aquí verás qué tan probable es «{head}», y por qué palabras.",
-    "Type or paste a post. Here you will see how likely “{head}” is, and because of which words.",
-  ],
-  aggressive: ["Es «{head}»", "“{head}”"],
-  notAggressive: ["No es «{head}»", "Not “{head}”"],
-  legend: [
-    "Las palabras marcadas suben el puntaje. Es «{head}» desde {threshold}.",
-    "The marked words raise the score. It is “{head}” from {threshold}.",
-  ],
-  unmarked: ["Es «{head}» desde {threshold}.", "It is “{head}” from {threshold}."],
-  ranked: ["Mayor puntaje primero", "Highest score first"],
-};
-const OF_CLASSES = {
-  ...OF_OTHER_LABELS,
-  legend: [
-    "Las palabras marcadas suben el puntaje. El modelo elige «{chosen}».",
-    "The marked words raise the score. The model picks “{chosen}”.",
-  ],
-  unmarked: ["El modelo elige «{chosen}».", "The model picks “{chosen}”."],
-  summary: ["{flagged} de {posts} son «{head}» · revisados: {reviewed}", "{flagged} of {posts} are “{head}” · reviewed: {reviewed}"],
-  doubtful: ["Más dudosos primero", "Most doubtful first"],
-};
-
-const LANGUAGES = ["es", "en"];
-let language = navigator.language.startsWith("en") ? "en" : "es";
-let head = "";
-let ofHead = {};
-
-export function speakOf(name, isClass) {
-  head = name;
-  ofHead = isClass ? OF_CLASSES : name === "aggressive" ? {} : OF_OTHER_LABELS;
-}
-
-export function say(name, values = {}) {
-  const sentence = (ofHead[name] ?? WORDING[name])[LANGUAGES.indexOf(language)];
-  return sentence.replace(/\{(\w+)\}/g, (_, key) => ({ head, ...values })[key].toLocaleString(locale()));
-}
-
-export function percent(probability) {
-  return probability.toLocaleString(locale(), { style: "percent" });
-}
-
-export function translate() {
-  document.documentElement.lang = language;
-  for (const element of document.querySelectorAll("[data-say]")) {
-    element.textContent = say(element.dataset.say);
-  }
-}
-
-export function switchLanguage() {
-  language = LANGUAGES.find((other) => other !== language);
-}
-
-function locale() {
-  return language === "es" ? "es-MX" : "en";
-}

@@ -1,7 +1,5 @@
 //! Keeps long work off the threads that answer requests.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use tokio::sync::oneshot;
@@ -9,7 +7,7 @@ use tokio::sync::oneshot;
 use crate::refusal::Refusal;
 
 /// False once the request has timed out, or its client has left.
-pub type IsAwaited<'a> = &'a dyn Fn() -> bool;
+pub type IsAwaited<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce(IsAwaited) -> Result<T, Refusal> + Send + 'static,
@@ -27,8 +25,8 @@ pub async fn in_private_folder<T: Send + 'static>(
     work: impl FnOnce(&Path, IsAwaited) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     blocking(|is_awaited| {
-        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir();
-        work(folder.map_err(Refusal::internal)?.path(), is_awaited)
+        let folder = bronca_platform::private_folder().map_err(Refusal::internal)?;
+        work(folder.path(), is_awaited)
     })
     .await
 }

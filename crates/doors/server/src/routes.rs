@@ -34,7 +34,6 @@ pub fn all(current: Current, guard: Guard) -> Router {
     let (for_posts, for_files) = (service.limits.for_posts(), service.limits.for_files());
     let keyed = || from_fn_with_state(Arc::clone(&guard), require_key);
     let mut routes = assets::routes()
-        .with_state(Arc::clone(&service))
         .route("/health", get(health::check))
         .route("/openapi.json", get(description::openapi))
         .route("/$discovery/rest", get(perspective::discovery))

@@ -1,10 +1,26 @@
-use bronca_input::{LabelNeed, PostReader, ReadOptions};
-use serde_json::json;
+use std::io::Write;
 
-use crate::support::{Answer, INSULT, Server, scores};
+use bronca_input::{LabelNeed, PostReader, ReadOptions};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
+
+use crate::support::{Answer, INSULT, SEVERAL_LABELS, Server, command, scores};
 
 fn upload(server: &Server, query: &str, content: impl AsRef<[u8]>) -> Answer {
     server.ask(&format!("POST /v1/files/score?{query}"), "", content)
+}
+
+fn send(server: &Server, action: &str, review: &Value, table: &str) -> Answer {
+    server.ask(&format!("POST /v1/files/{action}?name=a.csv"), "", format!("{review}\n{table}"))
+}
+
+/// Of two posts: a person flagged the first, and the model passed the second.
+fn review_of_two() -> Value {
+    json!({
+        "probabilities": [[0.25, 0.125]], "verdicts": [[false, false]],
+        "labels": [[true, false]], "sources": [["person", "model"]],
+    })
 }
 
 #[test]
@@ -20,7 +36,8 @@ fn a_table_comes_back_scored_with_its_ids_and_labels() {
 #[test]
 fn a_workbook_reads_like_its_csv_and_leaves_no_copy() {
     let scratch = tempfile::tempdir().unwrap();
-    let server = Server::after(&format!("export TMPDIR='{}'", scratch.path().display()), "");
+    let folders = ["TMPDIR", "TMP"].map(|variable| (variable, scratch.path()));
+    let server = Server::spawn(command("").envs(folders));
     let workbook = include_bytes!("../../../../files/input/tests/fixtures/pandas-openpyxl.xlsx");
     let csv = include_bytes!("../../../../files/input/tests/fixtures/clean.csv");
     let from_workbook = upload(&server, "name=../posts.xlsx", workbook).json();
@@ -29,32 +46,81 @@ fn a_workbook_reads_like_its_csv_and_leaves_no_copy() {
 }
 
 #[test]
+fn times_are_written_one_way_beside_their_authors() {
+    let table = "screen_name,created_at,text\nana,Wed Oct 10 20:19:24 -0500 2018,a\nleo,ayer,b\n";
+    let about = &upload(&Server::start(""), "name=a.csv", table).json()["about"];
+    assert_eq!(about["author"], json!(["ana", "leo"]));
+    assert_eq!(about["time"], json!(["2018-10-11 01:19 UTC", "ayer"]));
+    assert_eq!(about["remarks"], json!([{"kind": "unreadTimes", "count": 1, "example": "ayer"}]));
+}
+
+#[test]
 fn an_unclear_or_large_file_is_refused_with_its_remedy() {
     let (server, table) = (Server::start(""), "uno,dos\nhola,adiós\n");
-    upload(&server, "name=mine.csv", table).refusal(400, "mine.csv: no column has a usual name");
+    let error = upload(&server, "name=mine.csv", table).refusal(400, "mine.csv: no column has");
+    assert_eq!(error["details"][0]["option"], "text_column");
+    assert_eq!(error["details"][0]["choices"][1], json!({"name": "dos", "sample": "adiós"}));
     let chosen = upload(&server, "name=mine.csv&text_column=dos", table).json();
     assert_eq!(chosen["text"], json!(["adiós"]));
     upload(&server, "name=long.txt", "a\n".repeat(100_001)).refusal(413, "bronca score");
 }
 
 #[test]
-fn an_export_holds_no_formula_and_reads_back_for_training() {
-    let texts = ["=1+1", "@ana, \"hola\"\nadiós"];
-    let post = |text: &str, label: bool| json!({"id": "7", "text": text, "probability": 0.25, "label": label, "source": "person"});
-    let review = json!({"threshold": 0.5, "posts": [post(texts[0], true), post(texts[1], false)]});
-    let table = Server::start("").post("/v1/files/export", &review).body;
-    assert!(table.contains("7,'=1+1,0.25,false,1,person"), "{table}");
-
-    let (bytes, options) = (table.leak().as_bytes(), ReadOptions::default());
-    let mut reader = PostReader::from_bytes("a.csv", bytes, &options, LabelNeed::Required).unwrap();
-    let posts = reader.next().unwrap().unwrap();
-    assert_eq!(posts.texts.iter().flatten().collect::<Vec<_>>(), texts);
-    assert_eq!(posts.labels.of_head(0).1, [true, false]);
+fn a_small_upload_that_unpacks_past_the_limit_is_refused() {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(&[b"PAR1".as_slice(), &vec![0; 40_000_000]].concat()).unwrap();
+    upload(&Server::start(""), "name=a.parquet.gz", packed.finish().unwrap())
+        .refusal(413, "limit of 32 MiB");
 }
 
 #[test]
-fn a_small_upload_that_unpacks_past_the_limit_is_refused() {
-    let zeros = "(printf 'PAR1'; head -c 40000000 /dev/zero) | gzip -1";
-    let packed = std::process::Command::new("sh").args(["-c", zeros]).output().unwrap().stdout;
-    upload(&Server::start(""), "name=a.parquet.gz", packed).refusal(413, "limit of 32 MiB");
+fn an_export_keeps_every_column_holds_no_formula_and_does_not_grow() {
+    let server = Server::start("");
+    let table = "id,text,source,probability\n7,=1+1,web,alta\n8,\"@ana\nadiós\",app,baja\n";
+    let download = send(&server, "export", &review_of_two(), table).body;
+    let expected = "\u{feff}id,text,probability,aggressive,label,source,input_source,input_probability\n\
+        7,'=1+1,0.25,false,1,person,web,alta\n";
+    assert!(download.replace('\r', "").starts_with(expected), "{download}");
+
+    let reopened = upload(&server, "name=a.csv", &download).json();
+    assert_eq!(reopened["text"], json!(["=1+1", "@ana\nadiós"]));
+    assert_eq!(reopened["label"], json!([true, null]));
+    assert_eq!(reopened["about"]["by_person"]["label"][0], true);
+    assert_eq!(send(&server, "export", &review_of_two(), &download).body, download);
+}
+
+#[test]
+fn a_download_trains_only_on_the_labels_that_the_model_did_not_give() {
+    let review = json!({
+        "probabilities": [[0.75], [0.25]], "verdicts": [[true], [false]],
+        "labels": [[true], [true]], "sources": [["model"], ["person"]],
+    });
+    let table = send(&Server::of(&SEVERAL_LABELS), "export", &review, "id,text\n7,hola\n").body;
+    assert!(table.contains("7,hola,0.75,true,0.25,false,1,1,model,person"), "{table}");
+
+    let options =
+        ReadOptions { label_column: Some("mention,aggressive".into()), ..Default::default() };
+    let reader =
+        PostReader::from_bytes("a.csv", table.leak().as_bytes(), &options, LabelNeed::Required);
+    assert_eq!(reader.unwrap().next().unwrap().unwrap().labels.row(0), [None, Some(1.0)]);
+}
+
+#[test]
+fn a_review_of_other_posts_or_with_too_few_labels_is_refused() {
+    let server = Server::start("");
+    for action in ["export", "report", "learn"] {
+        send(&server, action, &review_of_two(), "text\nhola\n")
+            .refusal(400, "does not fit 1 posts");
+        send(&server, action, &json!({}), "").refusal(400, "a line of JSON");
+    }
+    send(&server, "learn", &review_of_two(), "text\nhola\nadiós\n").refusal(400, "1 of 1 labelled");
+}
+
+#[test]
+fn every_file_of_the_page_is_served() {
+    let server = Server::start("");
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/page")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert_eq!(server.get(&format!("/{}", name.replace("index.html", ""))).code, 200, "{name}");
+    }
 }

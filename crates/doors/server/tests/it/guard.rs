@@ -24,8 +24,8 @@ fn it_listens_on_loopback_unless_it_has_a_good_key() {
 #[test]
 fn the_key_is_needed_for_all_that_tells_of_the_model() {
     let server = Server::with_key();
-    let posts =
-        ["/v1/score", "/v1/files/score", "/v1/files/export"].map(|path| format!("POST {path}"));
+    let posts = ["score", "files/score", "files/export", "files/report", "files/learn"]
+        .map(|path| format!("POST /v1/{path}"));
     for line in posts.iter().map(String::as_str).chain(["GET /metrics", "GET /v1/model"]) {
         for key in ["", &KEY[1..], &format!("{KEY}x")] {
             server.ask(line, &format!("Authorization: Bearer {key}\r\n"), "").refusal(401, "key");

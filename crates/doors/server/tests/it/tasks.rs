@@ -1,6 +1,5 @@
 //! Several labels, and classes.
 
-use bronca_input::{LabelNeed, PostReader, ReadOptions};
 use serde_json::{Value, json};
 
 use crate::support::{CLASSES, INSULT, SEVERAL_LABELS, Server, scores_by};
@@ -45,25 +44,4 @@ fn classes_give_one_class_and_no_toxicity() {
     let file =
         server.ask("POST /v1/files/score?name=a.csv", "", "text,label\na,direct\nb,\n").json();
     assert_eq!(file["label"], json!(["direct", null]));
-}
-
-#[test]
-fn a_download_trains_only_on_the_labels_that_the_model_did_not_give() {
-    let server = Server::of(&SEVERAL_LABELS);
-    let post = json!({
-        "id": "7", "text": "hola", "probability": [0.75, 0.25],
-        "label": [true, true], "source": ["model", "person"],
-    });
-    let export = |threshold| {
-        server.post("/v1/files/export", &json!({"threshold": threshold, "posts": [post]}))
-    };
-    export(json!(0.5)).refusal(400, "a model of mention, aggressive");
-    let table = export(json!([0.5, 0.5])).body;
-    assert!(table.contains("7,hola,0.75,true,0.25,false,1,1,model,person"), "{table}");
-
-    let options =
-        ReadOptions { label_column: Some("mention,aggressive".into()), ..Default::default() };
-    let reader =
-        PostReader::from_bytes("a.csv", table.leak().as_bytes(), &options, LabelNeed::Required);
-    assert_eq!(reader.unwrap().next().unwrap().unwrap().labels.row(0), [None, Some(1.0)]);
 }
