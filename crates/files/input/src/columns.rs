@@ -7,8 +7,9 @@ use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
 
 use crate::error::{Candidate, Problem, excerpt};
-use crate::label_column::are_page_sources;
-use crate::labels::{LabelParser, Meaning, require_positives};
+use crate::label_column::{CHOICES, LabelPlace, are_page_sources};
+use crate::label_lists::{are_answers, holds, lists};
+use crate::labels::{LabelParser, Meaning, is_missing, require_positives};
 use crate::names;
 use crate::options::{ReadOptions, flags};
 use crate::posts::holds_json;
@@ -25,31 +26,47 @@ pub struct Chooser<'a> {
     table: &'a RecordBatch,
     names: Vec<&'a str>,
     options: &'a ReadOptions,
+    /// The column of posts, where the format settles that.
+    known_text: Option<&'a str>,
 }
 
 impl<'a> Chooser<'a> {
     pub fn new(table: &'a RecordBatch, options: &'a ReadOptions) -> Self {
         let names = table.schema_ref().fields().iter().map(|field| field.name().as_str());
-        Self { table, names: names.collect(), options }
+        Self { table, names: names.collect(), options, known_text: None }
+    }
+
+    pub fn with_text(self, known_text: Option<&'a str>) -> Self {
+        Self { known_text, ..self }
     }
 
     pub fn text(&self) -> Result<usize, Problem> {
         if let Some(column) = self.chosen(&self.options.text_column, flags::TEXT)? {
             return Ok(column);
         }
-        let mut found = if names::are_scores(&self.names) {
-            self.matching(|name| name == "text")
-        } else {
-            self.matching(names::mentions_text)
-        };
+        let scored = names::are_scores(&self.names).then_some("text");
+        if let Some(column) = self.known_text.or(scored).and_then(|name| self.called(name)) {
+            return self.single_values(column, flags::TEXT);
+        }
+        let mut found = self.matching(names::mentions_text);
+        if matches!(self.names[..], [name] if !names::is_label_or_id(name)) {
+            found = vec![0];
+        }
+        let named = found.len();
+        found.retain(|column| !self.holds_figures(*column));
         found = prefer(found, |column| self.holds_words(column));
+        let folded = |column: usize| names::fold(self.names[column]);
+        found = prefer(found, |it| {
+            names::FULLER_TEXT.contains(&folded(it).trim_start_matches("snippet_"))
+        });
+        found = prefer(found, |column| folded(column) != names::LESSER_TEXT);
         found = prefer(found, |column| names::is_text(self.names[column]));
-        // Twitter's `text` is cut short when there is a `full_text`.
-        found = prefer(found, |column| self.names[column] == "full_text");
+        found.dedup_by(|one, other| self.table.column(*one) == self.table.column(*other));
         match found[..] {
             [column] => self.single_values(column, flags::TEXT),
-            [] if matches!(self.names[..], [name] if !names::is_label_or_id(name)) => {
-                self.single_values(0, flags::TEXT)
+            [] if named > 0 => {
+                let reason = "the column with a usual name for posts holds numbers or dates";
+                Err(self.which(reason, flags::TEXT, &self.matching(|_| true), ""))
             }
             [] => {
                 let reason = "no column has a usual name for posts, such as text or texto";
@@ -133,6 +150,9 @@ impl<'a> Chooser<'a> {
                 |name: &str| names::is_label(name) && is_verdict(&name.to_lowercase());
             found = self.matching(|name| name.strip_prefix("input_").is_some_and(is_displaced));
         }
+        if found.is_empty() && self.answers().is_some() {
+            found = self.matching(|name| name == CHOICES);
+        }
         found = prefer(found, |column| self.holds_labels(column, parser()));
         match found[..] {
             [] => Ok(None),
@@ -159,11 +179,40 @@ impl<'a> Chooser<'a> {
         self.names.iter().any(|name| name.starts_with("input_probability"))
     }
 
+    /// A column of lists that names this label, where no column has its name.
+    pub fn list_holding(&self, label: &str) -> Option<usize> {
+        let columns = self.matching(|name| names::is_label(name) || name == CHOICES);
+        let has_it = |column: &usize| {
+            let lists = lists(self.table.column(*column)).ok().flatten().unwrap_or_default();
+            lists.iter().flatten().any(|list| holds(list, label))
+        };
+        columns.into_iter().find(has_it).filter(|_| !self.has_column(label))
+    }
+
+    /// The column of this name, if the page wrote it.
+    pub fn reviewed(&self, name: &str) -> Option<usize> {
+        self.called(name).filter(|column| self.source_of(*column).is_some())
+    }
+
+    pub fn label_place(&self, index: usize, verdict: &str) -> LabelPlace {
+        let verdict = self.called(verdict).filter(|_| names::is_verdict(verdict, &self.names));
+        let is_prodigys = ["label", CHOICES].contains(&self.names[index]);
+        let answer = self.answers().filter(|_| is_prodigys);
+        LabelPlace { index, source: self.source_of(index), verdict, answer }
+    }
+
+    fn answers(&self) -> Option<usize> {
+        self.called("answer").filter(|it| self.values(*it).is_some_and(|cells| are_answers(&cells)))
+    }
+
+    fn called(&self, wanted: &str) -> Option<usize> {
+        self.names.iter().position(|name| *name == wanted)
+    }
+
     /// The column of the page's download that says who gave each of these labels.
-    pub fn source_of(&self, label: usize) -> Option<usize> {
+    fn source_of(&self, label: usize) -> Option<usize> {
         let suffix = self.names[label].strip_prefix("label")?;
-        let called = |wanted: &str| self.names.iter().position(|name| *name == wanted);
-        let source = called(&format!("source{suffix}")).or_else(|| called("source"))?;
+        let source = self.called(&format!("source{suffix}")).or_else(|| self.called("source"))?;
         let is_download = names::are_scores(&self.names) || are_page_sources(self.table, source);
         self.single_values(source, "").ok().filter(|_| is_download)
     }
@@ -174,6 +223,10 @@ impl<'a> Chooser<'a> {
 
     /// Whether a column has this name, or holds the label of this name.
     pub fn has(&self, typed: &str) -> bool {
+        self.has_column(typed) || self.list_holding(typed).is_some()
+    }
+
+    fn has_column(&self, typed: &str) -> bool {
         self.names.iter().any(|name| names::same(name, typed))
             || self.label_called(typed).is_ok_and(|found| found.is_some())
     }
@@ -219,7 +272,9 @@ impl<'a> Chooser<'a> {
 
     fn single_values(&self, column: usize, flag: &'static str) -> Result<usize, Problem> {
         let field = self.table.schema_ref().field(column);
-        if field.data_type().is_nested() || holds_json(field) {
+        let is_nested = field.data_type().is_nested() || holds_json(field);
+        let lists_labels = || matches!(lists(self.table.column(column)), Ok(Some(_)));
+        if is_nested && !(flag == flags::LABEL && (lists_labels() || holds_json(field))) {
             return Err(Problem::NestedColumn { column: field.name().clone(), flag });
         }
         Ok(column)
@@ -234,6 +289,21 @@ impl<'a> Chooser<'a> {
         let values = self.values(column).unwrap_or_else(|| StringArray::new_null(0));
         let filled = values.iter().flatten().filter(|value| !value.trim().is_empty());
         filled.take(SAMPLE_VALUES).map(str::to_owned).collect()
+    }
+
+    /// A few numbers under the very name `text`, with no words elsewhere, are only short posts.
+    fn holds_figures(&self, column: usize) -> bool {
+        const FEW: usize = 10;
+        let sample = self.sample(column);
+        let filled = Vec::from_iter(sample.iter().filter(|cell| !is_missing(cell)));
+        let is_alone = || (0..self.names.len()).all(|it| it == column || !self.holds_phrases(it));
+        !filled.is_empty()
+            && 10 * filled.iter().filter(|cell| is_figure(cell)).count() >= 9 * filled.len()
+            && !(self.names[column] == "text" && filled.len() < FEW && is_alone())
+    }
+
+    fn holds_phrases(&self, column: usize) -> bool {
+        self.sample(column).iter().any(|cell| cell.contains(' ') && !is_figure(cell))
     }
 
     fn holds_words(&self, column: usize) -> bool {
@@ -265,6 +335,14 @@ impl<'a> Chooser<'a> {
         let candidates = columns.iter().map(candidate).collect();
         Problem::WhichColumn { reason: reason.to_owned(), flag, candidates, hint }
     }
+}
+
+/// A number, a count such as `1.2K`, an hour or a date.
+fn is_figure(cell: &str) -> bool {
+    let bare = cell.trim().trim_end_matches(" mil").trim_end_matches(['k', 'K', 'M']);
+    let is_part = |it: char| it.is_ascii_digit() || " .,:/+-%$eE".contains(it);
+    (bare.contains(|it: char| it.is_ascii_digit()) && bare.chars().all(is_part))
+        || (cell.len() < 64 && WrittenTime::parse(cell).is_some())
 }
 
 /// Those that pass the test, or all if none does.

@@ -29,6 +29,16 @@ pub enum Place {
     Row(u64),
 }
 
+impl Place {
+    /// Where the text ends that starts here.
+    pub(crate) fn after(self, text: &[u8]) -> Self {
+        match self {
+            Self::Line(line) => Self::Line(line + memchr::memchr_iter(b'\n', text).count() as u64),
+            row => row,
+        }
+    }
+}
+
 impl Display for Place {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -88,7 +98,7 @@ pub enum Problem {
     #[error("is not a readable {kind}: {reason}. Export or copy it again")]
     Damaged { kind: &'static str, reason: String },
     #[error(
-        "holds zero bytes, so it is not a known kind of table or text. If it is UTF-16 without a \
+        "holds bytes that no text has, and is not a known kind of table. If it is UTF-16 without a \
          byte-order mark, pass --encoding utf-16le (or utf-16be); if it is packed, unpack it"
     )]
     NotText,
@@ -131,12 +141,6 @@ pub enum Problem {
     Overgrown(crate::Overgrown),
     #[error("{reason}. Choose one with --sheet NAME: {}", .sheets.join(", "))]
     WhichSheet { reason: String, sheets: Vec<String> },
-    #[error("is a zip archive, not a workbook. Unpack it and name the file of posts inside")]
-    Zipped,
-    #[error("is a folder with no Parquet or Arrow parts. Name a file inside it")]
-    NoParts,
-    #[error("has the columns {found}, but the first part has {expected}. Read the parts apart")]
-    OtherColumns { expected: String, found: String },
     #[error("{reason}. Choose one with {flag} NAME:{}{hint}", listed(.candidates))]
     WhichColumn {
         reason: String,

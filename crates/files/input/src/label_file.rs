@@ -28,7 +28,7 @@ impl LabelFile {
     }
 
     fn read_from(supply: &Supply) -> Result<Self, Problem> {
-        let mut text = Text::open(supply.open(Default::default())?.stream, None)?;
+        let mut text = Text::open(supply.open(&Default::default())?.stream, None, false)?;
         let mut head = text.head();
         let first = String::from_utf8_lossy(head.next_line()?.map_or(b"", |(_, line)| line));
         // `agresivo` is a usual name for the column, but here it is the first label.

@@ -1,9 +1,10 @@
 //! Decides what each cell of a column of labels means, and never guesses.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use arrow_array::StringArray;
+use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Place, Problem, excerpt};
@@ -74,7 +75,7 @@ impl LabelParser {
             occurs: false,
         };
         let positive = positive.iter().map(value).collect();
-        Self { reading, positive, classes: Vec::new(), seen: HashMap::new() }
+        Self { reading, positive, classes: Vec::new(), seen: HashMap::default() }
     }
 
     /// Without `known` classes, each new value is one.
@@ -107,6 +108,17 @@ impl LabelParser {
             }
         }
         reading
+    }
+
+    pub fn reads_classes(&self) -> bool {
+        matches!(self.reading, ValueRule::KnownClasses | ValueRule::NewClasses)
+    }
+
+    /// Without counting it.
+    pub fn is_positive(&self, value: &str) -> bool {
+        let value = canonical(value);
+        self.positive.iter().any(|positive| positive.canonical == value)
+            || (self.reading != ValueRule::Named && usual_meaning(&value) == Meaning::Degree(1.0))
     }
 
     pub fn has_a_positive(&self) -> bool {
@@ -156,9 +168,9 @@ impl LabelParser {
             *rows += 1;
             return *meaning;
         }
-        let meaning = match self.reading {
-            ValueRule::KnownClasses | ValueRule::NewClasses => self.class_of(value),
-            _ => self.degree_of(&canonical(value)),
+        let meaning = match self.reads_classes() {
+            true => self.class_of(value),
+            false => self.degree_of(&canonical(value)),
         };
         if self.seen.len() < COUNTED_VALUES && value.len() < 1000 {
             self.seen.insert(value.to_owned(), (meaning, 1));
@@ -262,6 +274,12 @@ pub fn class_key(value: &str) -> String {
 pub fn is_missing(value: &str) -> bool {
     let value = value.trim();
     value.len() <= "#N/A".len() && MISSING.contains(&canonical(value).as_str())
+}
+
+/// Whether two cells say the same, as `1` and `true` do.
+pub fn agree(one: &str, other: &str) -> bool {
+    let meanings = [one, other].map(|value| usual_meaning(&canonical(value)));
+    class_key(one) == class_key(other) || (meanings[0] == meanings[1] && is_usual(one))
 }
 
 /// Whether this label is understood without `--positive`.

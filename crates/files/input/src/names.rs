@@ -2,10 +2,15 @@
 
 #[rustfmt::skip]
 const TEXT: &[&str] = &[
-    "body", "comentario", "comentarios", "comment", "comments", "content", "contenido", "frase",
-    "full_text", "mensaje", "mensajes", "message", "oracion", "post", "posts", "publicacion",
-    "rawcontent", "sentence", "text", "texto", "textos", "texts", "tuit", "tuits", "tweet", "tweets",
+    "body", "caption", "comentario", "comentarios", "comment", "comments", "content", "contenido",
+    "frase", "full_text", "mensaje", "mensajes", "message", "oracion", "post", "posts",
+    "publicacion", "rawcontent", "sentence", "text", "textdisplay", "texto", "textoriginal",
+    "textos", "texts", "tuit", "tuits", "tweet", "tweets",
 ];
+/// Of an export's twins, the one that is whole and as it was typed.
+pub const FULLER_TEXT: [&str; 3] = ["full_text", "rawcontent", "textoriginal"];
+/// Beside a comment, this is the text of what was commented on.
+pub const LESSER_TEXT: &str = "caption";
 #[rustfmt::skip]
 const LABEL: &[&str] = &[
     "aggressive", "aggressiveness", "agresividad", "agresivo", "categoria", "category", "clase",
@@ -69,12 +74,16 @@ pub fn is_text(name: &str) -> bool {
 
 /// Whether a longer name, such as `Texto del tuit` or `comment_text`, may be that of the posts.
 pub fn mentions_text(name: &str) -> bool {
+    if is_text(name) {
+        return true;
+    }
     let name = stem(name);
     let mut words = name.split('_');
     words.clone().count() <= 3
         && words.clone().any(|word| TEXT.contains(&word))
-        && words
-            .all(|word| TEXT.contains(&word) || ["de", "del", "original", "raw"].contains(&word))
+        && words.all(|word| {
+            TEXT.contains(&word) || ["de", "del", "original", "raw", "snippet"].contains(&word)
+        })
 }
 
 pub fn is_label(name: &str) -> bool {

@@ -56,6 +56,11 @@ pub enum Note {
         count: usize,
         example: String,
     },
+    /// Of one file in a folder or a zip.
+    InFile {
+        file: String,
+        note: Box<Note>,
+    },
 }
 
 impl Note {
@@ -127,6 +132,7 @@ impl Display for Note {
                      read with the {first} first. If that is wrong, pass --date-order {other}"
                 )
             }
+            Self::InFile { file, note } => write!(out, "{file}: {note}"),
             Self::UnreadTimes { count, example } => {
                 write!(out, "times that could not be read: {count}, such as {example:?}")
             }

@@ -21,7 +21,7 @@ pub struct ReadOptions {
     /// A file with one label a line, in the order of the posts
     #[arg(long, value_name = "FILE", conflicts_with = "label_column")]
     pub labels: Option<PathBuf>,
-    /// The column that holds the posts [default: found by its name]
+    /// The column that holds the posts, or a JSON field such as snippet.text [default: found by its name]
     #[arg(long, value_name = "COLUMN")]
     pub text_column: Option<String>,
     /// The column that holds the labels, or one for each of several [default: found by its name]
@@ -72,12 +72,26 @@ pub struct ReadOptions {
     /// For files from strangers.
     #[arg(skip)]
     pub unpack_limit: UnpackLimit,
+    /// Whether each post of a pipe is wanted as soon as it comes. Its first rows then settle its
+    /// columns.
+    #[arg(skip)]
+    pub is_live: bool,
+    /// Columns that the caller will ask for, which in JSON may be nested fields.
+    #[arg(skip)]
+    pub also_named: Vec<String>,
     /// Whether the columns and the values that are named here may be another file's.
     #[arg(skip)]
     pub is_one_of_several: bool,
 }
 
 impl ReadOptions {
+    /// Every name that was given for a column other than the posts'.
+    pub(crate) fn other_names(&self) -> impl Iterator<Item = &str> {
+        let typed = [&self.id_column, &self.label_column, &self.author_column, &self.time_column];
+        let typed = typed.into_iter().flatten().chain(&self.also_named);
+        typed.flat_map(|typed| names::alternatives(typed).skip(1))
+    }
+
     /// Whether a column or key can be that of the posts, going by its name alone.
     pub(crate) fn may_be_text(&self, name: &str) -> bool {
         // Else the unsplit line `texto,1` would pass for a name.
@@ -89,7 +103,7 @@ impl ReadOptions {
     }
 }
 
-/// The forms of text file. Parquet, Arrow, workbooks and gzip are known by their first bytes.
+/// The forms of text file. Parquet, Arrow, workbooks and packed files are known by their first bytes.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// One post a line
@@ -99,11 +113,13 @@ pub enum Format {
     Csv,
     /// A table split by tabs
     Tsv,
-    /// A JSON array, JSON Lines or one of Twitter's forms
+    /// JSON or JSON Lines, flat or nested
     #[value(alias = "jsonl")]
     Json,
     /// Lines marked with __label__
     Fasttext,
+    /// A chat as WhatsApp exports it
+    Whatsapp,
 }
 
 /// What the caller needs of a file's labels.

@@ -14,11 +14,16 @@ use crate::columns::strings;
 use crate::error::Problem;
 
 /// Arrow's own mark for a column of strings that are JSON.
-pub(crate) const JSON_MARK: (&str, &str) = ("ARROW:extension:name", "arrow.json");
+const JSON_MARK: (&str, &str) = ("ARROW:extension:name", "arrow.json");
 
 /// Whether the column holds lists or objects of a JSON file, as their text.
 pub fn holds_json(field: &Field) -> bool {
     field.extension_type_name() == Some(JSON_MARK.1)
+}
+
+pub(crate) fn json_field(name: &str) -> Field {
+    let mark = [(JSON_MARK.0.to_owned(), JSON_MARK.1.to_owned())];
+    Field::new(name, DataType::Utf8, true).with_metadata(HashMap::from(mark))
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,8 +80,7 @@ impl Posts {
 
     /// Puts a column of JSON values, one for each post, before the other columns.
     pub fn with_json_column(self, name: &str, values: Vec<String>) -> Self {
-        let mark = [(JSON_MARK.0.to_owned(), JSON_MARK.1.to_owned())];
-        let field = Field::new(name, DataType::Utf8, false).with_metadata(HashMap::from(mark));
+        let field = json_field(name).with_nullable(false);
         let (schema, mut columns, _) = self.others.into_parts();
         let fields = [&[Arc::new(field)], &schema.fields()[..]].concat();
         columns.insert(0, Arc::new(StringArray::from(values)));

@@ -1,6 +1,6 @@
 //! Turns any format's batches of columns into batches of posts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::{RecordBatch, StringArray};
@@ -10,6 +10,7 @@ use crate::columns::{Chooser, strings};
 use crate::error::{InputError, Place, Problem};
 use crate::label_column::{LabelCells, LabelColumn};
 use crate::labels::{Meaning, require_positives};
+use crate::markup::Markup;
 use crate::notes::Note;
 use crate::options::{LabelNeed, ReadOptions};
 use crate::posts::{PostColumn, Posts, numbers_as_ids};
@@ -30,9 +31,9 @@ pub struct OpenTable {
 }
 
 impl OpenTable {
-    /// Opens a file, a folder of Parquet parts, or standard input for `-`.
+    /// Opens a file, a folder, or standard input for `-`.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, InputError> {
-        Self::of(&Supply::at(path), options)
+        Self::of(vec![Supply::at(path)], options)
     }
 
     /// Reads bytes as if they were a file called `name`.
@@ -41,21 +42,28 @@ impl OpenTable {
         bytes: &'static [u8],
         options: &ReadOptions,
     ) -> Result<Self, InputError> {
-        Self::of(&Supply::Memory { name: name.to_owned(), bytes }, options)
+        Self::of(vec![Supply::Memory { name: name.to_owned(), bytes }], options)
     }
 
-    fn of(supply: &Supply, options: &ReadOptions) -> Result<Self, InputError> {
-        let open = || {
-            let skipped = options.skip_bad_rows.then(|| SkippedRows::new(supply, options));
-            let mut source = formats::open(supply, options)?;
-            let (first, skipped) = (source.next_rows()?, skipped.transpose()?);
-            Ok(Self { name: supply.name(), options: options.clone(), source, first, skipped })
+    fn of(supplies: Vec<Supply>, options: &ReadOptions) -> Result<Self, InputError> {
+        let name = match &supplies[..] {
+            [only] => only.name(),
+            all => format!("{} and {} more", all[0].name(), all.len() - 1),
         };
-        open().map_err(|problem| InputError::new(&supply.name(), problem))
+        let open = || {
+            let skipped = options.skip_bad_rows.then(|| SkippedRows::new(&supplies, options));
+            let mut source = formats::open_all(supplies, options)?;
+            let first = source.next_rows();
+            let first =
+                first.map_err(|it| it.in_file(&source.current_file().unwrap_or(name.clone())))?;
+            let skipped = skipped.transpose()?;
+            Ok(Self { name: name.clone(), options: options.clone(), source, first, skipped })
+        };
+        open().map_err(|problem| InputError::new(&name, problem))
     }
 
     pub(crate) fn chooser(&self) -> Chooser<'_> {
-        Chooser::new(&self.first.table, &self.options)
+        Chooser::new(&self.first.table, &self.options).with_text(self.source.text_column())
     }
 
     fn read_alone(self, need: LabelNeed) -> Result<PostReader, InputError> {
@@ -79,6 +87,7 @@ pub struct PostReader {
     /// The file's columns, with its first row as a sample for messages.
     shape: RecordBatch,
     text: usize,
+    markup: Option<Markup>,
     id: Option<usize>,
     author: Option<usize>,
     time: Option<usize>,
@@ -96,7 +105,7 @@ pub struct PostReader {
 }
 
 impl PostReader {
-    /// Opens a file, a folder of Parquet parts, or standard input for `-`. Its labels are those
+    /// Opens a file, a folder, or standard input for `-`. Its labels are those
     /// that the options name.
     pub fn open(path: &Path, options: &ReadOptions, need: LabelNeed) -> Result<Self, InputError> {
         OpenTable::open(path, options)?.read_alone(need)
@@ -114,9 +123,19 @@ impl PostReader {
 
     /// Opens a file for a model to score. Its labels are those of the model's task that it has.
     pub fn open_for(path: &Path, options: &ReadOptions, task: &Task) -> Result<Self, InputError> {
+        Self::open_all_for(&[path.to_owned()], options, task)
+    }
+
+    /// As [`open_for`](Self::open_for), with the rows of one file or more, each in its own format.
+    pub fn open_all_for(
+        paths: &[PathBuf],
+        options: &ReadOptions,
+        task: &Task,
+    ) -> Result<Self, InputError> {
         let request =
             LabelRequest { task: task.clone(), need: LabelNeed::IfPresent, finds_classes: false };
-        OpenTable::open(path, options)?.into_reader(request)
+        let supplies = paths.iter().map(|path| Supply::at(path)).collect();
+        OpenTable::of(supplies, options)?.into_reader(request)
     }
 
     fn new(table: OpenTable, request: LabelRequest) -> Result<Self, Problem> {
@@ -130,6 +149,8 @@ impl PostReader {
             }
         };
         let (id, author, time) = (chooser.id(text)?, chooser.author()?, chooser.time()?);
+        let markup = Markup::of_column(chooser.name(text));
+        let markup = markup.filter(|_| table.source.text_column().is_none());
         let OpenTable { name, options, source, first, skipped } = table;
         let mut reader = Self {
             name,
@@ -138,6 +159,7 @@ impl PostReader {
             first: None,
             shape: first.table.slice(0, first.positions.len().min(1)),
             text,
+            markup,
             id,
             author,
             time,
@@ -159,14 +181,10 @@ impl PostReader {
     /// Learns from the first batch what callers want to know before they iterate.
     fn preview(&mut self, first: &RawRows) -> Result<(), Problem> {
         if !self.request.matters(&self.options) {
-            let unclear = |column: &LabelColumn| {
-                let LabelCells::Column { index, .. } = column.cells else { return None };
-                let values = strings(first.table.column(index)).ok()?;
-                let mut parser = self.request.parser(&self.options);
-                let row = parser.parse(&values).err()?;
-                Some(column.blame(parser.unclear(first.positions[row].place, values.value(row))))
-            };
-            if let Some(problem) = self.labels.iter().find_map(unclear) {
+            let chooser = Chooser::new(&first.table, &self.options);
+            let trials =
+                self.request.columns(&chooser, self.text, &self.options).unwrap_or_default();
+            if let Some(problem) = trials.into_iter().find_map(|it| it.first_unclear(first)) {
                 self.give_up_labels(problem)?;
             }
         }
@@ -183,6 +201,11 @@ impl PostReader {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The file that the last batch came from.
+    pub fn current_file(&self) -> String {
+        self.source.current_file().unwrap_or_else(|| self.name.clone())
     }
 
     /// One line: the file, its format and the columns that were picked.
@@ -210,7 +233,11 @@ impl PostReader {
 
     /// The notes in English, each after the file's name.
     pub fn remarks(&self) -> Vec<String> {
-        self.notes().iter().map(|note| format!("{}: {note}", self.name)).collect()
+        let worded = |note: &Note| match note {
+            Note::InFile { .. } => note.to_string(),
+            _ => format!("{}: {note}", self.name),
+        };
+        self.notes().iter().map(worded).collect()
     }
 
     pub fn format(&self) -> String {
@@ -286,12 +313,13 @@ impl PostReader {
 
     fn next_posts(&mut self) -> Result<Option<Posts>, Problem> {
         while let Some(rows) = self.next_rows()? {
+            let file = self.current_file();
             for bad in &rows.bad {
                 let Some(skipped) = &mut self.skipped else {
                     let fault = bad.fault.clone();
                     return Err(Problem::BadRow { place: bad.position.place, fault });
                 };
-                skipped.add(bad)?;
+                skipped.add(bad, &file)?;
             }
             if !rows.positions.is_empty() {
                 return self.posts(rows).map(Some);
@@ -317,7 +345,7 @@ impl PostReader {
     fn require_label_count(&mut self) -> Result<(), Problem> {
         self.labels.iter_mut().try_for_each(|column| match &mut column.cells {
             LabelCells::File(file) => file.require_count(self.rows_seen),
-            LabelCells::Column { .. } => Ok(()),
+            LabelCells::Column(_) => Ok(()),
         })
     }
 
@@ -336,7 +364,10 @@ impl PostReader {
     }
 
     fn posts(&mut self, rows: RawRows) -> Result<Posts, Problem> {
-        let texts = strings(rows.table.column(self.text))?;
+        let mut texts = strings(rows.table.column(self.text))?;
+        if let Some(markup) = self.markup {
+            texts = markup.undo_each(&texts);
+        }
         if let Some(row) = texts.offsets().lengths().position(|bytes| bytes > limits::POST_BYTES) {
             return Err(Problem::LongPost(rows.positions[row].place));
         }
@@ -429,7 +460,8 @@ impl Iterator for PostReader {
         if self.ended {
             return None;
         }
-        let posts = self.next_posts().map_err(|problem| InputError::new(&self.name, problem));
+        let posts =
+            self.next_posts().map_err(|problem| InputError::new(&self.current_file(), problem));
         self.ended = !matches!(posts, Ok(Some(_)));
         posts.transpose()
     }

@@ -1,6 +1,6 @@
 //! Which labels a caller wants, and which of a file's columns hold them.
 
-use bronca_task::{AGGRESSIVE, Task};
+use bronca_task::{AGGRESSIVE, Labels, Task};
 
 use crate::columns::Chooser;
 use crate::error::Problem;
@@ -77,15 +77,20 @@ impl LabelRequest {
         }
         let mut columns = Vec::new();
         for (head, typed) in self.heads(chooser, options)? {
-            if let Some(index) = self.find(chooser, text, head, typed, options)? {
-                let cells = LabelCells::Column { index, source: chooser.source_of(index) };
-                columns.push(LabelColumn::new(
-                    head,
-                    chooser.name(index),
-                    cells,
-                    self.parser(options),
-                ));
-            }
+            let name = typed.map_or(self.task.heads()[head].as_str(), head_name);
+            let is_listed = typed.is_some() || !self.has_one_column();
+            let list = chooser.list_holding(name).filter(|_| is_listed);
+            let found = match list {
+                Some(_) => list,
+                None => self.find(chooser, text, head, typed, options)?,
+            };
+            let Some(index) = found else { continue };
+            let verdict = if self.task.is_classes() { "class" } else { &self.task.heads()[head] };
+            let cells = LabelCells::Column(chooser.label_place(index, verdict));
+            let mut column =
+                LabelColumn::new(head, chooser.name(index), cells, self.parser(options));
+            column.lists.member = list.map(|_| name.to_owned());
+            columns.push(column);
         }
         let needs_positive = !options.positive.is_empty() && !options.is_one_of_several;
         if columns.is_empty() && (self.need == LabelNeed::Required || needs_positive) {
@@ -153,6 +158,12 @@ impl LabelRequest {
         typed: Option<&str>,
         options: &ReadOptions,
     ) -> Result<Option<usize>, Problem> {
+        // The page's download keeps the user's earlier labels beside those given there.
+        let is_ours = typed.is_none_or(|typed| names::same(&self.task.heads()[head], typed));
+        let reviewed = chooser.reviewed(&Labels::column_names(&self.task)[head]);
+        if is_ours && reviewed.is_some() {
+            return Ok(reviewed);
+        }
         let named = match typed {
             Some(typed) => chooser.label_typed(typed)?,
             None if self.has_one_column() => None,

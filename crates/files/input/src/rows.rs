@@ -17,6 +17,21 @@ pub trait RowSource: Send {
     /// The next batch, always with the same columns. An empty one marks the end.
     fn next_rows(&mut self) -> Result<RawRows, Problem>;
 
+    /// The column of posts, where the format settles that and has undone any markup.
+    fn text_column(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether a platform or a tool that we know wrote it.
+    fn is_export(&self) -> bool {
+        false
+    }
+
+    /// Of several files, the one that the last batch came from.
+    fn current_file(&self) -> Option<String> {
+        None
+    }
+
     /// What was passed over as not being rows.
     fn notes(&self) -> Vec<Note> {
         Vec::new()
@@ -82,12 +97,21 @@ impl RowsBuilder {
             || self.bytes >= limits::BATCH_BYTES
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty() && self.bad.is_empty()
+    }
+
+    /// Rows in hand do not wait for a live stream's next.
+    pub fn wants_more(&self, would_wait: bool) -> bool {
+        !self.is_full() && (self.is_empty() || !would_wait)
+    }
+
     /// Adds a row; columns past the last of `cells` are null.
-    pub fn push<'a>(&mut self, place: Place, cells: impl IntoIterator<Item = Option<&'a str>>) {
+    pub fn push(&mut self, place: Place, cells: impl IntoIterator<Item = Option<impl AsRef<str>>>) {
         let mut cells = cells.into_iter().fuse();
         for column in &mut self.columns {
             let cell = cells.next().flatten();
-            self.bytes += size_of::<i32>() + cell.map_or(0, str::len);
+            self.bytes += size_of::<i32>() + cell.as_ref().map_or(0, |cell| cell.as_ref().len());
             column.append_option(cell);
         }
         let position = self.next_position(place);

@@ -31,21 +31,20 @@ pub struct SkippedRows {
     path: PathBuf,
     pub count: usize,
     first: Option<Place>,
-    input: String,
     /// Made at the first bad row, so that a clean input leaves no file.
     file: Option<BufWriter<PendingFile>>,
 }
 
 impl SkippedRows {
-    pub fn new(supply: &Supply, options: &ReadOptions) -> Result<Self, Problem> {
-        let beside_input = || match supply.path().filter(|_| supply.can_reopen()) {
-            Some(input) => input.with_added_extension("skipped.jsonl"),
-            None => PathBuf::from("skipped.jsonl"),
+    pub fn new(supplies: &[Supply], options: &ReadOptions) -> Result<Self, Problem> {
+        let beside_input = || match supplies {
+            [Supply::Path(input)] if input.is_file() => input.with_added_extension("skipped.jsonl"),
+            _ => PathBuf::from("skipped.jsonl"),
         };
         let path = options.skipped_file.clone().unwrap_or_else(beside_input);
-        let skipped = Self { path, count: 0, first: None, input: supply.name(), file: None };
-        let mut inputs =
-            [supply.path().unwrap_or(Path::new("-"))].into_iter().chain(options.labels.as_deref());
+        let skipped = Self { path, count: 0, first: None, file: None };
+        let inputs = supplies.iter().map(|supply| supply.path().unwrap_or(Path::new("-")));
+        let mut inputs = inputs.chain(options.labels.as_deref());
         let target = FileId::of_output(&skipped.path);
         if target.is_some() && inputs.any(|input| FileId::of_input(input) == target) {
             return Err(skipped.problem("that is an input"));
@@ -56,7 +55,7 @@ impl SkippedRows {
         Ok(skipped)
     }
 
-    pub fn add(&mut self, row: &BadRow) -> Result<(), Problem> {
+    pub fn add(&mut self, row: &BadRow, input: &str) -> Result<(), Problem> {
         let mut file = match self.file.take() {
             Some(file) => file,
             None => BufWriter::new(
@@ -65,7 +64,7 @@ impl SkippedRows {
         };
         let entry = SkippedEntry {
             skipped: row.position.place.to_string(),
-            file: &self.input,
+            file: input,
             reason: row.fault.to_string(),
             content: &row.content,
         };

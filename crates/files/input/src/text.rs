@@ -9,10 +9,10 @@ use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::error::{Place, Problem};
 use crate::limits;
-use crate::supply::Stream;
+use crate::supply::{CHUNK, Stream};
 
-/// How much is read at a time, and so how much a file's layout is judged by.
-const CHUNK: usize = 256 << 10;
+/// A live stream is read for as much of this as has come.
+const LIVE_CHUNK: usize = 2 << 20;
 
 pub struct Text {
     stream: Stream,
@@ -20,21 +20,25 @@ pub struct Text {
     encoding: Option<&'static Encoding>,
     window: Vec<u8>,
     start: usize,
+    arrivals: Vec<u8>,
     ended: bool,
+    is_live: bool,
     line: u64,
     line_break: u8,
 }
 
 impl Text {
-    pub fn open(stream: Stream, encoding: Option<&str>) -> Result<Self, Problem> {
-        let mut text = Self { stream, ended: false, ..Self::empty() };
+    pub fn open(stream: Stream, encoding: Option<&str>, is_live: bool) -> Result<Self, Problem> {
+        let mut text = Self { stream, ended: false, is_live, ..Self::empty() };
         if let Some(name) = encoding {
             let encoding = Encoding::for_label_no_replacement(name.as_bytes());
             text.decode_as(encoding.ok_or_else(|| Problem::UnknownEncoding(name.to_owned()))?, 0);
         }
         text.extend()?;
-        // A stray zero inside a post is kept; binary files and UTF-16 are full of them.
-        if memchr_iter(0, text.rest()).count() > 1 + text.rest().len() / 100 {
+        while text.would_wait() && text.rest().len() < CHUNK && text.extend()? {}
+        // A stray control inside a post is kept; binary files and UTF-16 are full of them.
+        let is_control = |byte: &&u8| matches!(byte, 0..=8 | 0x0e..=0x1a | 0x1c..=0x1f);
+        if text.rest().iter().filter(is_control).count() > 1 + text.rest().len() / 100 {
             return Err(Problem::NotText);
         }
         text.line_break = line_break(text.rest());
@@ -47,7 +51,17 @@ impl Text {
 
     fn over(window: Vec<u8>, line_break: u8) -> Self {
         let stream = Box::new(io::empty());
-        Self { stream, encoding: None, window, start: 0, ended: true, line: 1, line_break }
+        Self {
+            stream,
+            encoding: None,
+            window,
+            start: 0,
+            arrivals: Vec::new(),
+            ended: true,
+            is_live: false,
+            line: 1,
+            line_break,
+        }
     }
 
     /// The whole lines now in the window, as a text of their own on which to try a layout.
@@ -78,6 +92,23 @@ impl Text {
         self.encoding.is_some()
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.is_live && !self.ended
+    }
+
+    /// Whether the next line may be long in coming.
+    pub fn would_wait(&self) -> bool {
+        self.is_live() && memchr(self.line_break, self.rest()).is_none()
+    }
+
+    pub fn line_break(&self) -> u8 {
+        self.line_break
+    }
+
     pub fn place(&self) -> Place {
         Place::Line(self.line)
     }
@@ -85,6 +116,10 @@ impl Text {
     /// What has been read and not yet consumed.
     pub fn rest(&self) -> &[u8] {
         &self.window[self.start..]
+    }
+
+    pub fn rest_mut(&mut self) -> &mut [u8] {
+        &mut self.window[self.start..]
     }
 
     /// Makes `rest` longer. False at the end of the file.
@@ -102,7 +137,9 @@ impl Text {
         self.read(kept.min(limits::ROW_BYTES - kept).max(CHUNK))?;
         if self.encoding.is_none() && !self.window[kept..].is_ascii() {
             // The first accent may be the chunk's last byte, with the rest of it still to come.
-            self.read(CHUNK)?;
+            if !self.is_live || !self.window.last().is_some_and(u8::is_ascii) {
+                self.read(CHUNK)?;
+            }
             self.decode_as(detect(&self.window[kept..]), kept);
             self.read(CHUNK)?;
         }
@@ -117,20 +154,6 @@ impl Text {
             }
             if !self.extend()? {
                 return Ok(Some(self.rest().len()).filter(|length| *length > 0));
-            }
-        }
-    }
-
-    /// `length` and the line break that follows, or nothing if the line goes on.
-    pub fn length_with_line_break(&mut self, mut length: usize) -> Result<Option<usize>, Problem> {
-        loop {
-            if length == self.rest().len() && !self.extend()? {
-                return Ok(Some(length));
-            }
-            match self.rest()[length] {
-                byte if byte == self.line_break || byte == b'\n' => return Ok(Some(length + 1)),
-                b'\r' => length += 1,
-                _ => return Ok(None),
             }
         }
     }
@@ -160,9 +183,20 @@ impl Text {
     }
 
     fn read(&mut self, wanted: usize) -> io::Result<()> {
+        if self.is_live {
+            return self.read_what_has_come();
+        }
         self.window.reserve(wanted);
         let read = self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.window)?;
         self.ended = read < wanted;
+        Ok(())
+    }
+
+    fn read_what_has_come(&mut self) -> io::Result<()> {
+        self.arrivals.resize(LIVE_CHUNK, 0);
+        let read = self.stream.read(&mut self.arrivals)?;
+        self.window.extend_from_slice(&self.arrivals[..read]);
+        self.ended = read == 0;
         Ok(())
     }
 

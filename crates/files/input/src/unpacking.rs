@@ -11,7 +11,7 @@ use crate::limits;
 /// XML and columns spell a table out at greater length than CSV does.
 const TABLE_GROWTH: u64 = 4;
 
-/// The most bytes that gzip may give. By default there is no bound.
+/// The most bytes that gzip, Zstandard or a zip may give. By default there is no bound.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct UnpackLimit(pub Option<u64>);
 
@@ -29,9 +29,18 @@ impl UnpackLimit {
         Bounded { stream, read: 0, limit: self.0.unwrap_or(u64::MAX) }
     }
 
+    pub(crate) fn check_stream(self, bytes: u64) -> Result<(), Problem> {
+        let passed = self.0.filter(|limit| bytes > *limit);
+        passed.map_or(Ok(()), |limit| Err(Problem::Overgrown(Overgrown(limit))))
+    }
+
+    pub(crate) fn share(self, part: u64, whole: u64) -> Self {
+        let share = |limit| u128::from(limit) * u128::from(part) / u128::from(whole.max(1));
+        Self(self.0.map(|limit| share(limit) as u64))
+    }
+
     pub(crate) fn check_table(self, bytes: u64) -> Result<(), Problem> {
-        let limit = self.table_bytes();
-        if bytes > limit { Err(Problem::Overgrown(Overgrown(limit))) } else { Ok(()) }
+        Self(Some(self.table_bytes())).check_stream(bytes)
     }
 
     /// A workbook is held in memory, so it always has a limit.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use bronca_artifact::{ArtifactWriter, CORPUS, Packing, PendingFile, Roles, Split};
+use bronca_artifact::{ArtifactWriter, CORPUS, OwnColumns, Packing, PendingFile, Roles, Split};
 use bronca_input::{LabelNeed, Posts};
 use bronca_stage::{
     CorpusFacts, Seed, Source, TestRows, UniqueIds, corpus_origin, note, protect_inputs,
@@ -42,12 +42,13 @@ pub fn run(Args { source, tests, seed, out }: Args) -> Result<()> {
 
     let no_room = || format!("cannot write {}: free some space beside it", out.display());
     let mut waiting = Waiting::new(std::path::absolute(&out)?.with_file_name(""));
+    let mut own = OwnColumns::default();
     let facts = source.read(LabelNeed::Optional, &tests, seed.value, |posts| {
-        waiting.push(ids_and_texts(posts)).with_context(no_room)
+        waiting.push(own.add_to(ids_and_texts(posts), &posts.others)?).with_context(no_room)
     })?;
-    let CorpusFacts { roles, ids, header, is_sample } = facts;
+    let CorpusFacts { roles, ids, header, is_sample, .. } = facts;
 
-    let no_posts = ids_and_texts(&Posts::from_texts(Vec::new()));
+    let no_posts = own.add_to_empty(ids_and_texts(&Posts::from_texts(Vec::new())));
     let like = roles.add_columns(no_posts.with_header(&header), 0..0);
     drop(claim);
     // Snappy would save two fifths of the space, for half as much time again.
@@ -71,7 +72,9 @@ fn with_unique_ids(posts: Table, first_row: usize, unique: &UniqueIds) -> Result
     }
     let ids = (first_row..).zip(posts.texts("id")?.iter().flatten());
     let ids = ids.map(|(row, id)| unique.of(row, id).into_owned());
-    Ok(Table::new().with_column("id", ids).with_columns_of(&posts, &["text"])?)
+    let schema = posts.to_batch().schema();
+    let others = schema.fields().iter().map(|field| field.name().as_str()).filter(|it| *it != "id");
+    Ok(Table::new().with_column("id", ids).with_columns_of(&posts, &Vec::from_iter(others))?)
 }
 
 fn summary(roles: &Roles) -> String {

@@ -1,13 +1,14 @@
-//! The score stage: a model scores a file of posts.
+//! The score stage: a model scores files or a stream of posts.
 
 mod arguments;
 mod pace;
+mod reading;
 mod tally;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use bronca_input::{PostColumn, PostReader, Posts, ReadOptions, SPLIT_COLUMNS, SplitMark};
+use anyhow::{Result, ensure};
+use bronca_input::{PostReader, Posts, ReadOptions, SplitMark};
 use bronca_model::{Model, ModelFlags};
 use bronca_output::ScoreWriter;
 use bronca_stage::{Console, finish_reading, note, print, protect_inputs};
@@ -15,6 +16,7 @@ use bronca_task::{Labels, Scores};
 
 use arguments::ModelAndInput;
 use pace::PacedScorer;
+use reading::{Reading, ReadingAhead};
 use tally::Tally;
 
 /// Scores posts, one output row for each input row; given labels, also reports precision, recall and F1
@@ -43,39 +45,45 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
 
-    /// A .parquet, .csv, .tsv, .jsonl or .xlsx file [default: CSV on standard output]
+    /// A .parquet, .csv, .tsv, .jsonl or .xlsx file, or a .txt of one verdict a line [default: CSV on standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
-    let (place, input) = args.arguments.tell_apart(!args.text.is_empty())?;
-    let inputs = input.into_iter().chain(&args.options.labels).chain(place.folder());
+    let (place, inputs) = args.arguments.tell_apart(!args.text.is_empty())?;
+    ensure!(
+        !(out.is_some_and(ScoreWriter::writes_verdicts)
+            && (args.explain || args.options.skip_bad_rows)),
+        "a .txt has one verdict for each row, and nothing else: leave out --explain and \
+         --skip-bad-rows, or write a .csv"
+    );
+    let read = inputs.iter().chain(&args.options.labels).chain(place.folder());
     // Scores that a shell appends to their own input would be read and scored without end.
-    protect_inputs(out.unwrap_or(Path::new("-")), inputs)?;
+    protect_inputs(out.unwrap_or(Path::new("-")), read)?;
+    // A file appears only once it is whole, so nobody waits for its first scores.
+    args.options.is_live =
+        out.is_none() && matches!(&inputs[..], [one] if !one.is_file() && !one.is_dir());
 
     let console = if out.is_some() { Console::default() } else { Console::in_lines() };
-    let model = args.flags.load(&place, &console)?;
+    let model = args.flags.load_for_tables(&place, &console)?;
     let scorer = PacedScorer::new(&model, &console, args.explain);
-    let (tally, writer, reader) = match input {
-        Some(path) => {
-            let mut reader = PostReader::open_for(path, &args.options, model.task())?;
-            note(reader.describe());
-            let split = args.split.map(|mark| split_column(&reader).map(|column| (column, mark)));
-            let (split, like) = (split.transpose()?, reader.empty_batch());
-            let batches = (&mut reader).map(|posts| match split {
-                Some((column, mark)) => marked_rows(&posts?, column, mark),
-                None => Ok(posts?),
-            });
-            let (tally, writer) = score(scorer, like, batches, out)?;
-            (tally, writer, Some(reader))
-        }
-        None => {
-            let batches = [Ok(typed_posts(&model, args.text))].into_iter();
-            let (tally, writer) = score(scorer, typed_posts(&model, Vec::new()), batches, out)?;
-            (tally, writer, None)
-        }
+    let (tally, writer, reader) = if inputs.is_empty() {
+        let mut posts = Some(typed_posts(&model, args.text));
+        let like = typed_posts(&model, Vec::new());
+        let (tally, writer) = score(scorer, like, |_| Ok(posts.take()), out)?;
+        (tally, writer, None)
+    } else {
+        let mut reading = Reading::open(&inputs, &args.options, model.task(), args.split)?;
+        let like = reading.empty_batch()?;
+        let ((tally, writer), reading) = if args.options.is_live {
+            let mut ahead = ReadingAhead::start(reading);
+            (score(scorer, like, |may_wait| ahead.next_batch(may_wait), out)?, ahead.finish())
+        } else {
+            (score(scorer, like, |_| reading.next_batch(), out)?, reading)
+        };
+        (tally, writer, Some(reading.reader))
     };
     drop(console);
 
@@ -96,37 +104,26 @@ fn typed_posts(model: &Model, texts: Vec<String>) -> Posts {
     Posts { labels: Labels::unlabelled(model.task(), texts.len()), ..Posts::from_texts(texts) }
 }
 
-fn split_column(reader: &PostReader) -> Result<PostColumn> {
-    let column = reader.column(SPLIT_COLUMNS, "--split")?;
-    column.with_context(|| format!("{} has no column `split`: leave out --split", reader.name()))
-}
-
-fn marked_rows(posts: &Posts, column: PostColumn, mark: SplitMark) -> Result<Posts> {
-    let cells = posts.cells(column)?;
-    let is_marked = |cell| SplitMark::of(cell) == Some(mark);
-    Ok(posts.filter(&Vec::from_iter(cells.iter().flatten().map(is_marked))))
-}
-
 /// Scores each batch while the one before it is written and the one after it is read. `like` is a
-/// batch without posts.
+/// batch without posts. `next_batch` is told whether it may wait, which it may with nothing in hand.
 fn score(
     mut scorer: PacedScorer,
     like: Posts,
-    batches: impl Iterator<Item = Result<Posts>> + Send,
+    mut next_batch: impl FnMut(bool) -> Result<Option<Posts>> + Send,
     out: Option<&Path>,
 ) -> Result<(Tally, ScoreWriter)> {
     let (like, Scores { task, .. }) = scorer.score(like)?;
     let (mut tally, mut writer) = (Tally::new(&task), ScoreWriter::create(out, &like, &task)?);
-    let mut batches = batches.fuse();
-    let mut unscored = batches.next().transpose()?;
+    let mut unscored = next_batch(true)?;
     let mut unwritten: Option<(Posts, Scores)> = None;
     while unscored.is_some() || unwritten.is_some() {
+        let is_last_in_hand = unscored.is_none();
         let write_and_read = || -> Result<_> {
             if let Some((posts, scores)) = unwritten {
                 writer.write(&posts, &scores)?;
                 tally.add(&posts.labels, &scores);
             }
-            batches.next().transpose()
+            next_batch(is_last_in_hand)
         };
         let score_batch = || unscored.map(|posts| scorer.score(posts)).transpose();
         let (next, scored) = rayon::join(write_and_read, score_batch);

@@ -38,7 +38,8 @@ impl<'a> PacedScorer<'a> {
             let rows = first..texts.len().min(first + self.piece);
             let (piece, started) = (&texts[rows.clone()], Instant::now());
             first = rows.end;
-            scores.set_rows(rows, &self.model.score(piece)?);
+            let others = posts.others.slice(rows.start, rows.len());
+            scores.set_rows(rows, &self.model.score_rows(piece, &others)?);
             if self.explains {
                 for explanation in self.model.explain(piece)? {
                     for (cells, spans) in explanations.iter_mut().zip(explanation) {
@@ -58,6 +59,9 @@ impl<'a> PacedScorer<'a> {
         let fitting = posts as f64 * PIECE_SECONDS / started.elapsed().as_secs_f64();
         self.piece = (fitting.min(self.piece as f64 * MOST_GROWTH) as usize).max(SMALLEST_PIECE);
         self.done += posts as u64;
-        self.console.show("scoring posts", self.done, None);
+        // A trickle of posts shows its own progress.
+        if posts >= SMALLEST_PIECE {
+            self.console.show("scoring posts", self.done, None);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads the files of a corpus, and gives each row its labels, its group and its split.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +25,8 @@ pub struct CorpusFacts {
     pub ids: UniqueIds,
     pub header: CorpusHeader,
     pub is_sample: bool,
+    /// Each file's name as it was given, and its rows. The test file is last.
+    pub files: Vec<(String, Range<usize>)>,
 }
 
 /// The columns of one file that say where its rows belong.
@@ -56,9 +59,11 @@ impl Source {
         let columns = self.role_columns(&files, &readers)?;
         let labels = readers[0].empty_batch().labels;
         let mut all = Gathered { labels, ..Gathered::default() };
-        let mut own_rows = 0;
+        let (mut own_rows, mut file_rows) = (0, Vec::new());
         for ((file, reader), columns) in files.iter().zip(&mut readers).zip(columns) {
+            let first_row = all.marks.len();
             self.read_file(file, reader, &columns, &mut all, &mut keep)?;
+            file_rows.push((reader.name().to_owned(), first_row..all.marks.len()));
             if !file.is_test {
                 own_rows = all.marks.len();
             }
@@ -85,7 +90,7 @@ impl Source {
         self.split(&mut roles, &all.marks, own_rows, tests, seed)?;
         let mut stored = files.iter().flat_map(|file| &file.artifact);
         let is_sample = self.sample || stored.any(|corpus| corpus.origin().sample);
-        Ok(CorpusFacts { roles, ids, header, is_sample })
+        Ok(CorpusFacts { roles, ids, header, is_sample, files: file_rows })
     }
 
     /// A column that a flag names has to be in one of the files at least.

@@ -15,8 +15,8 @@ const SAMPLE: &[u8] = include_bytes!("../../../../sample/posts.tsv");
 /// Where the posts come from.
 #[derive(clap::Args)]
 pub struct Source {
-    /// Posts as text lines, CSV, TSV, JSON, a spreadsheet, Parquet or Arrow; - is standard input.
-    /// Each file is read by its own columns
+    /// Posts as text lines, CSV, TSV, JSON, a spreadsheet, Parquet, Arrow or a platform's export,
+    /// or a folder or zip of them; - is standard input. Each file is read by its own columns
     #[arg(value_name = "CORPUS", required_unless_present = "sample")]
     input: Vec<PathBuf>,
 
@@ -79,7 +79,12 @@ pub struct TestRows {
 
 impl TestRows {
     pub fn is_given(&self) -> bool {
-        self.test.is_some() || self.hold_out.or(self.or_hold_out).is_some()
+        self.test.is_some() || self.is_drawn()
+    }
+
+    /// Whether the seed decides which rows are tested.
+    pub fn is_drawn(&self) -> bool {
+        self.hold_out.or(self.or_hold_out).is_some()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -156,6 +161,9 @@ impl Source {
         let files = paths.iter().enumerate().map(file).collect::<Result<Vec<_>>>()?;
 
         let mut shared = ReadOptions { is_one_of_several: files.len() > 1, ..self.options.clone() };
+        shared
+            .also_named
+            .extend(self.group_column.iter().chain(&self.splits.split_column).cloned());
         let stored = self.stored_task(&files[..own_files])?;
         let classes = shared.task.is_none() && (self.classes || stored.is_classes());
         shared.ready_labels |= stored == Task::ready();
@@ -176,7 +184,7 @@ impl Source {
                 Some(path) => OpenTable::open(path, &options)?,
                 None => OpenTable::from_bytes("sample.tsv", SAMPLE, &options)?,
             };
-            tables.push((table, if file.is_test { LabelNeed::Required } else { need }));
+            tables.push((table, need));
         }
         Ok((files, read_together(tables, classes)?, classes))
     }

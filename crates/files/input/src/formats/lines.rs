@@ -33,7 +33,7 @@ impl RowSource for Lines {
     }
 
     fn next_rows(&mut self) -> Result<RawRows, Problem> {
-        while !self.rows.is_full() {
+        while self.rows.wants_more(self.text.would_wait()) {
             let Some((place, bytes)) = self.text.next_line()? else { break };
             let Some(line) = as_str(bytes) else {
                 self.rows.reject(place, RowFault::NotUtf8, bytes);
@@ -48,6 +48,10 @@ impl RowSource for Lines {
             }
         }
         self.rows.finish()
+    }
+
+    fn text_column(&self) -> Option<&str> {
+        Some("text")
     }
 }
 

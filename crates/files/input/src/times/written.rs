@@ -37,9 +37,10 @@ pub struct WrittenTime {
 impl WrittenTime {
     pub fn parse(cell: &str) -> Option<Self> {
         let cell = cell.trim();
-        let time = match cell.replace(',', ".").parse::<f64>() {
-            Ok(number) => Self::of_number(number),
-            Err(_) => DateParts::of(&cell.to_lowercase())?.moments(),
+        let number = (!cell.contains(':')).then(|| cell.replace(',', ".").parse().ok());
+        let time = match number.flatten() {
+            Some(number) => Self::of_number(number),
+            None => DateParts::of(&cell.to_lowercase())?.moments(),
         };
         time.filter(|time| time.day_first.or(time.month_first).is_some())
     }
@@ -52,10 +53,13 @@ impl WrittenTime {
     }
 
     /// As ISO 8601.
-    #[expect(dead_code)]
     pub fn show(self, order: DateOrder) -> Option<String> {
         let zone = if self.in_utc { "Z" } else { "" };
         Some(format!("{:?}{zone}", self.read_as(order)?))
+    }
+
+    pub fn show_if_clear(self) -> Option<String> {
+        self.show(DateOrder::Dmy).filter(|_| self.day_first == self.month_first)
     }
 
     /// Each way to count time gives numbers of its own size for the years that posts have.
@@ -143,6 +147,9 @@ impl<'a> DateParts<'a> {
         match (word, month, zone) {
             ("a" | "am", ..) if self.clock.is_some() => self.is_afternoon = Some(false),
             ("p" | "pm", ..) if self.clock.is_some() => self.is_afternoon = Some(true),
+            ("mañana" | "madrugada", ..) => self.is_afternoon = Some(false),
+            ("tarde" | "mediodía", ..) => self.is_afternoon = Some(true),
+            ("noche", ..) => self.is_afternoon = Some(self.clock?[0] != 12),
             // The later one wins, since `mar` may have been a Tuesday.
             (_, Some(month), _) => self.month = Some(month as u32 + 1),
             (_, _, Some((_, hours))) => {

@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[test]
 fn usual_names_in_any_case() {
-    let texts = ["text", "TEXTO", "Tweet", "tuit", "Comentario", "comment", " Texto del tuit "];
+    let texts =
+        ["full_text", "TEXTO", "Tweet", "tuit", "Comentario", "comment", " Texto del tuit "];
     let labels = ["label", "Etiqueta", "CLASE", "category", "klass", "Categoría", "agresivo"];
     for (text, label) in texts.into_iter().zip(labels) {
         let read = read("posts.csv", format!("autor,{label},{text},Tweet ID\nana,1,vete,007\n"));
@@ -38,6 +39,17 @@ fn doubt_lists_the_candidates_with_a_sample_and_the_flag() {
 fn values_settle_what_names_do_not() {
     let read = read("posts.csv", "comments,text,category,label\n12,vete,política,1\n");
     assert_eq!(read.rows(), [row("1", "vete", true)]);
+}
+
+#[test]
+fn numbers_and_dates_are_never_the_post() {
+    for figure in ["3", "1.2K", "13/02/2025", "13 de febrero de 2025"] {
+        let table = |name| format!("id,{name},comments\n1,eres un idiota,{figure}\n");
+        assert_eq!(read("a.csv", table("caption")).texts(), ["eres un idiota"]);
+        assert_refused("a.csv", table("dicho"), &[], &["numbers or dates", "dicho, such as"]);
+        let asked = read_with("a.csv", table("dicho"), &["--text-column", "comments"]);
+        assert_eq!(asked.texts(), [figure]);
+    }
 }
 
 #[test]

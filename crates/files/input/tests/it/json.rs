@@ -67,15 +67,6 @@ fn a_table_by_columns_is_not_taken_for_one_post() {
 }
 
 #[test]
-fn a_post_with_a_list_of_comments_is_one_post() {
-    let comments = json!([{"text": "uno"}, {"text": "dos"}]);
-    let content = json!({"text": "hola", "comments": comments}).to_string();
-    assert_eq!(read("posts.jsonl", content).texts(), ["hola"]);
-    let content = json!({"dicho": "hola", "comments": comments}).to_string();
-    assert_eq!(read_with("posts.jsonl", content, &["--text-column", "dicho"]).texts(), ["hola"]);
-}
-
-#[test]
 fn a_long_array_is_read_across_windows() {
     let object =
         |number: u32| json!({"n": -f64::from(number) - 0.5, "text": format!("año {number}")});

@@ -1,15 +1,23 @@
+mod annotators;
 mod columns;
 mod encodings;
+mod exports;
 mod json;
 mod labels;
 mod limits;
 mod lines;
+#[cfg(unix)]
+mod live;
 mod malformed;
+mod nested;
 mod other_programs;
 mod properties;
+mod several;
 mod support;
 mod tables;
 mod tasks;
+mod times;
 mod twitter;
 mod unpacking;
+mod whatsapp;
 mod workbooks;

@@ -53,6 +53,22 @@ fn valid_quotes_around_what_look_like_rows_are_pointed_out() {
 }
 
 #[test]
+fn a_post_with_a_comma_in_each_line_is_not() {
+    assert_eq!(read("a.csv", "id,text\n1,\"hola\nvecina, ¿cómo está?\"\n").remarks, "");
+    let scores = "id,text,probability,aggressive\n1,\"a,b,c\n2,d\",0.1,false\n";
+    assert_eq!(read("a.csv", scores).remarks, "");
+}
+
+#[test]
+fn spaces_around_a_quoted_cell_are_no_fault() {
+    for row in ["\"1\";\"hola, vecina\" ", "\"1\" ; \"hola, vecina\"", "1; \"hola, vecina\" \r"] {
+        let read = read("a.csv", format!("\"id\";\"text\" \n{row}\n"));
+        assert_eq!(read.rows(), [("1".into(), "hola, vecina".into(), None)], "{row}");
+    }
+    assert_eq!(read("a.csv", "id,text\n1, \"Sí\" dijo\n").texts(), [" \"Sí\" dijo"]);
+}
+
+#[test]
 fn lines_inside_quotes_count() {
     assert_refused("a.csv", "text,label\n\"uno\ndos\",0\ntres\n", &[], &["line 4"]);
 }

@@ -37,10 +37,8 @@ fn a_folder_named_key_equals_value_is_a_column() {
 fn a_part_that_does_not_belong_is_named() {
     let folder = Folder::new();
     let read = || read_path(&folder.path(""), &[], LabelNeed::Required);
-    assert_says(read(), &["no Parquet or Arrow parts"]);
+    assert_says(read(), &["no file of posts"]);
     fs::copy(fixture("duckdb.parquet"), folder.path("a.parquet")).unwrap();
-    fs::copy(fixture("polars.parquet"), folder.path("b.parquet")).unwrap();
-    assert_says(read(), &["b.parquet", "label (Boolean)", "label (Int64)"]);
     folder.write("b.parquet", "hola");
-    assert_says(read(), &["b.parquet", "not Parquet"]);
+    assert_says(read(), &["b.parquet", "does not begin as"]);
 }

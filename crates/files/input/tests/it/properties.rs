@@ -17,7 +17,7 @@ const PIECES: &[&str] = &[
 
 #[rustfmt::skip]
 const ESCAPES: &[&str] = &[
-    "ñ", "\\", "\\\\", "\\\"", "\\/", "\\b\\f\\n\\r\\t", "\\u00F1", "\\u12", "\\ud83d", "\\udd95",
+    "ñ", "\\", "\\\\", "\\\"", "\\/", "\\b\\f\\n\\r\\t", "\\u00F1", "\\u12",
     "\\ud83d\\udd95",
 ];
 const TOKENS: &[&str] =
@@ -71,7 +71,10 @@ proptest! {
         other in vec(select(TOKENS), 1..3),
     ) {
         let line = format!(r#"{{"text": "{}" ,"x":{}}}"#, string.concat(), other.concat());
-        let expected = serde_json::from_str::<Value>(&line).ok();
+        let expected = serde_json::from_str::<Value>(&line);
+        // We mend half an emoji.
+        prop_assume!(!expected.as_ref().is_err_and(|error| error.to_string().contains("surrogate")));
+        let expected = expected.ok();
         let expected = expected.map(|object| vec![object["text"].as_str().unwrap().to_owned()]);
         let read = try_read("a.jsonl", &line, &[], LabelNeed::Ignored);
         prop_assert_eq!(read.ok().map(|read| read.texts()), expected, "{}", line);

@@ -1,6 +1,6 @@
 //! Writes a file, reads it back and flattens the result.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use arrow_array::cast::AsArray;
@@ -181,7 +181,23 @@ pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+pub fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// Only Unix gives a pipe a path.
+#[cfg(not(unix))]
+pub fn read_piped(content: Vec<u8>) -> Read {
+    read("piped", content)
+}
+
 /// Reads through a pipe, which unlike a file can be read only once.
+#[cfg(unix)]
 pub fn read_piped(content: Vec<u8>) -> Read {
     use std::os::fd::AsRawFd;
     let (source, mut sink) = std::io::pipe().unwrap();

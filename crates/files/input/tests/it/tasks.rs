@@ -1,7 +1,5 @@
 //! Several labels, soft labels, a model's own task, and labels that a model gave.
 
-use std::os::unix::fs::PermissionsExt;
-
 use bronca_input::{LabelNeed, PostReader};
 use bronca_task::Task;
 
@@ -91,7 +89,9 @@ fn labels_that_the_page_took_from_the_model_are_none() {
 }
 
 #[test]
+#[cfg(unix)]
 fn only_their_owner_may_read_skipped_rows() {
+    use std::os::unix::fs::PermissionsExt;
     let folder = Folder::new();
     let posts = folder.write("posts.csv", "text,label\nhola,1\na,b,c\nvete,0\n");
     let skipped = folder.write("posts.csv.skipped.jsonl", "{\"skipped\":\"earlier\"}");

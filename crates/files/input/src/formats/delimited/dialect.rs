@@ -1,6 +1,7 @@
 //! Finds a table's separator and quoting by trying each on its first rows.
 
-use super::records::{NO_SEPARATOR, Quoting, Records};
+use super::cells::{NO_SEPARATOR, Quoting};
+use super::records::{Records, Strays};
 use crate::error::{Place, Problem};
 use crate::formats::header::{Header, SAMPLE_ROWS, is_empty};
 use crate::options::{Format, ReadOptions};
@@ -42,9 +43,12 @@ impl Dialect {
     }
 
     pub fn records(&self) -> Records {
-        let width = self.header.names.len();
-        let lenient = allows_bare_quotes(self.separator) && !names::are_scores(&self.header.names);
-        Records::new(self.separator, self.quoting).with_width(width, lenient)
+        let strays = match allows_bare_quotes(self.separator) {
+            _ if names::are_scores(&self.header.names) => Strays::Unlikely,
+            true => Strays::Literal,
+            false => Strays::Doubted,
+        };
+        Records::new(self.separator, self.quoting).with_width(self.header.names.len(), strays)
     }
 
     pub fn name(&self) -> &'static str {
@@ -103,7 +107,7 @@ impl Dialect {
         let (mut rows, mut sound) = (Vec::<Vec<String>>::new(), Vec::new());
         let mut has_bare_quote = false;
         while rows.len() < SAMPLE_ROWS {
-            let Some(record) = records.next(&mut head)? else { break };
+            let Some(record) = records.next(&mut head, true)? else { break };
             if record.fault.is_some() || !is_empty(record.cells()) {
                 let mut pieces = record.raw.split(|byte| *byte == separator);
                 let is_bare = |piece: &[u8]| piece.contains(&b'"') && !piece.starts_with(b"\"");

@@ -1,5 +1,6 @@
 //! CSV, TSV and their kin.
 
+mod cells;
 mod dialect;
 mod records;
 
@@ -43,7 +44,8 @@ impl RowSource for Delimited {
 
     fn next_rows(&mut self) -> Result<RawRows, Problem> {
         while !self.body.rows.is_full() {
-            let Some(record) = self.records.next(&mut self.text)? else { break };
+            let may_wait = self.body.rows.is_empty();
+            let Some(record) = self.records.next(&mut self.text, may_wait)? else { break };
             if !self.body.is_data(record.fault.is_none() && is_empty(record.cells())) {
                 continue;
             }

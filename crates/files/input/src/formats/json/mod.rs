@@ -1,133 +1,134 @@
-//! JSON Lines, JSON arrays and Twitter's forms.
+//! JSON and JSON Lines, flat or nested, and the exports in exports.toml.
 //!
-//! A key may first appear in the last row, and every batch must have the same columns. So the file
-//! is read twice: once for its keys and their types, and once for its values.
+//! A key may first appear in the last row, and every batch must have the same columns. So after a
+//! look at its first posts, the file is read twice: for its keys and their types, and for its values.
 
-mod object;
+mod exports;
+mod path;
 mod posts;
-mod quick;
+mod records;
+mod shape;
 mod survey;
-mod twitter;
-mod values;
+mod text_keys;
+mod value;
+mod walk;
 
-use std::io::Seek;
-use std::ops::Range;
+use std::collections::VecDeque;
 
-pub use values::is_evident;
+pub use records::is_evident;
 
-use crate::error::Problem;
+use super::passes::Passes;
+use crate::error::{Place, Problem, RowFault};
+use crate::notes::Note;
 use crate::options::ReadOptions;
 use crate::rows::{RawRows, RowSource, RowsBuilder};
-use crate::supply::{Supply, spool};
+use crate::supply::Supply;
 use crate::text::Text;
-use object::{Fault, Object};
+use posts::PostFinder;
+use records::Records;
+use shape::Shape;
 use survey::Keys;
-use values::Values;
+use value::{Member, Value};
+
+/// What the rows of one value may take up, since each has a cell for every column.
+const VALUE_BYTES: usize = 256 << 20;
 
 pub struct Json {
-    values: Values,
+    records: Records,
+    finder: PostFinder,
+    table: Table,
+}
+
+/// The rows that have been read and not yet handed on.
+struct Table {
     keys: Keys,
-    options: ReadOptions,
-    cells: RowCells,
     rows: RowsBuilder,
+    /// One value may hold several batches of posts.
+    full: VecDeque<RawRows>,
+    /// For each column, which of the row's cells fills it.
+    slots: Vec<Option<usize>>,
+    late_key: Option<String>,
 }
 
 impl Json {
     pub fn open(supply: &Supply, text: Text, options: &ReadOptions) -> Result<Self, Problem> {
-        let encoding = options.encoding.as_deref();
-        let (keys, text) = if supply.can_reopen() {
-            let keys = Keys::survey(Values::new(text), options)?;
-            (keys, Text::open(supply.open(options.unpack_limit)?.stream, encoding)?)
-        } else {
-            // The copy is decoded already, unless all that was seen of it is ASCII.
-            let encoding = text.is_decoded().then_some("utf-8");
-            let mut copy = spool(text.into_stream())?;
-            let first = Text::open(Box::new(copy.try_clone()?), encoding)?;
-            let keys = Keys::survey(Values::new(first), options)?;
-            copy.rewind()?;
-            (keys, Text::open(Box::new(copy), encoding)?)
-        };
-        let (rows, options) = (RowsBuilder::new(&keys.names()), options.clone());
-        Ok(Self { values: Values::new(text), keys, options, cells: RowCells::default(), rows })
+        let can_stream = records::is_one_a_line(text.rest());
+        let mut passes = Passes::new(supply, text, can_stream, options)?;
+        let shape = Shape::of(Records::new(passes.preview()?), options)?;
+        let mut finder = PostFinder::new(shape, options);
+        let mut keys = Keys::survey(Records::new(passes.preview()?), &mut finder, options)?;
+        let text = passes.last()?;
+        if text.is_live() {
+            keys.allow_any_value();
+        }
+        let rows = RowsBuilder::new(&keys.names);
+        let table = Table { keys, rows, full: VecDeque::new(), slots: Vec::new(), late_key: None };
+        Ok(Self { records: Records::new(text), finder, table })
     }
 }
 
 impl RowSource for Json {
     fn describe(&self) -> String {
-        self.values.describe()
+        self.records.describe(self.finder.shape.exports.first().map(|it| it.name.as_str()))
     }
 
     fn next_rows(&mut self) -> Result<RawRows, Problem> {
-        while !self.rows.is_full() {
-            let Some((place, value)) = self.values.next()? else { break };
-            posts::each(value, &self.options, &mut |post, raw| {
-                match post.and_then(|post| self.cells.fill(&post, &self.keys)) {
-                    Ok(()) => self.rows.push(place, self.cells.iter()),
-                    Err(Fault::TooDeep) => return Err(Problem::DeepJson(place)),
-                    Err(Fault::Malformed(reason)) => {
-                        self.rows.reject(place, crate::RowFault::Syntax(reason), raw)
-                    }
+        let table = &mut self.table;
+        while table.full.is_empty() && table.rows.wants_more(self.records.would_wait()) {
+            let Some(record) = self.records.next()? else { break };
+            let take = |cells: Result<&[Member], RowFault>, place, json: &[u8]| {
+                if let Err(fault) = cells.and_then(|cells| table.push(cells, place)) {
+                    table.rows.reject(place, fault, json);
                 }
-                Ok(())
-            })?;
+                table.set_aside_if_full(record.place)
+            };
+            self.finder.each(&record, take)?;
         }
-        let rows = self.rows.finish()?;
-        Ok(RawRows { table: self.keys.typed(&rows.table)?, ..rows })
+        let rows = table.full.pop_front().map_or_else(|| table.rows.finish(), Ok)?;
+        Ok(RawRows { table: table.keys.typed(&rows.table)?, ..rows })
+    }
+
+    fn text_column(&self) -> Option<&str> {
+        self.is_export().then_some(&self.finder.shape.text)
+    }
+
+    fn is_export(&self) -> bool {
+        !self.finder.shape.exports.is_empty()
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        let late_key = self.table.late_key.clone().map(Note::LateKey);
+        Note::counting(Note::Notices, self.finder.left_out).into_iter().chain(late_key).collect()
     }
 }
 
-/// One row's cells in the order of the columns. Its buffers are reused.
-#[derive(Default)]
-struct RowCells {
-    content: String,
-    slots: Vec<CellSlot>,
-}
-
-#[derive(Clone, PartialEq)]
-enum CellSlot {
-    Absent,
-    Null,
-    Filled(Range<usize>),
-}
-
-impl RowCells {
-    fn fill(&mut self, post: &Object, keys: &Keys) -> Result<(), Fault> {
-        self.content.clear();
+impl Table {
+    fn push(&mut self, cells: &[Member], place: Place) -> Result<(), RowFault> {
         self.slots.clear();
-        self.slots.resize(keys.count(), CellSlot::Absent);
-        let mut has_text = !keys.has_text();
-        for (position, (key, value)) in post.members().iter().enumerate() {
-            let malformed = |fault: &str| Fault::Malformed(format!("its key {key:?} {fault}"));
-            let column = keys.column(key, position);
-            let column = column.ok_or_else(|| malformed("was added during the reading"))?;
-            if self.slots[column] != CellSlot::Absent {
-                return Err(malformed("comes twice"));
-            }
-            has_text |= keys.may_be_text(column);
-            let start = self.content.len();
-            if keys.holds_json(column) {
-                value.write_json(&mut self.content)?;
-            } else if value.is_nested() {
-                return Err(malformed("holds a list or an object"));
-            } else {
-                value.write_text(&mut self.content)?;
-            }
-            self.slots[column] = if value.is_null() {
-                CellSlot::Null
-            } else {
-                CellSlot::Filled(start..self.content.len())
+        self.slots.resize(self.keys.names.len(), None);
+        for (position, (key, _)) in cells.iter().enumerate() {
+            let Some(column) = self.keys.column(key, position) else {
+                self.late_key.get_or_insert_with(|| key.to_string());
+                continue;
             };
+            if self.slots[column].replace(position).is_some() {
+                return Err(RowFault::RepeatedKey(key.to_string()));
+            }
         }
-        if !has_text {
-            return Err(Fault::Malformed("it lacks the key that holds the other posts".to_owned()));
-        }
+        let cell = |(column, slot): (usize, &Option<usize>)| {
+            let value: Value = Some(cells[(*slot)?].1).filter(|value| !value.is_null())?;
+            Some(if self.keys.holds_json(column) { value.0.into() } else { value.text() })
+        };
+        self.rows.push(place, self.slots.iter().enumerate().map(cell));
         Ok(())
     }
 
-    fn iter(&self) -> impl Iterator<Item = Option<&str>> {
-        self.slots.iter().map(|slot| match slot {
-            CellSlot::Filled(span) => Some(&self.content[span.clone()]),
-            CellSlot::Absent | CellSlot::Null => None,
-        })
+    fn set_aside_if_full(&mut self, place: Place) -> Result<(), Problem> {
+        if !self.rows.is_full() {
+            return Ok(());
+        }
+        self.full.push_back(self.rows.finish()?);
+        let bytes: usize = self.full.iter().map(|rows| rows.table.get_array_memory_size()).sum();
+        if bytes > VALUE_BYTES { Err(Problem::LongRow(place)) } else { Ok(()) }
     }
 }

@@ -85,6 +85,7 @@ impl RowSource for Workbook {
 
 fn open_book(mut file: File, container: Container, limit: UnpackLimit) -> Result<Book, Problem> {
     limit.check_workbook(file.metadata()?.len())?;
+    file.rewind()?;
     if container == Container::Compound {
         return decode(KIND, || Xls::new(BufReader::new(file)).map(Sheets::Xls));
     }

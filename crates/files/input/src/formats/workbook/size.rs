@@ -19,9 +19,6 @@ const CELL_BYTES: u64 = 96;
 pub fn check_archive(file: &File, limit: UnpackLimit) -> Result<bool, Problem> {
     let mut archive = decode(KIND, || ZipArchive::new(BufReader::new(file)))?;
     let is_ods = archive.index_for_name("content.xml").is_some();
-    if !is_ods && archive.index_for_name("[Content_Types].xml").is_none() {
-        return Err(Problem::Zipped);
-    }
     // The library refuses an entry that outgrows its declared size.
     let mut bytes = 0u64;
     for index in 0..archive.len() {
