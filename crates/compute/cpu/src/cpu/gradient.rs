@@ -24,7 +24,7 @@ pub fn weight_gradient(
     let pass_rows = PASS_WORDS * LANES / format.words(LANES);
     let tasks = weights.gradient.par_chunks_mut(group * height);
     let tasks = tasks.zip(weights.squares.par_chunks_mut(group)).enumerate();
-    let workspace = || vec![Line::ZERO; MOST_STRIPS * PASS_WORDS];
+    let workspace = || vec![Line::ZERO; MOST_STRIPS * format.strip_lines(pass_rows)];
     tasks.for_each_init(workspace, |lines, (task, (gradient, squares))| {
         cpu.vectorised(
             #[inline(always)]
@@ -35,12 +35,12 @@ pub fn weight_gradient(
                 }
                 for first in (0..inputs.rows()).step_by(pass_rows) {
                     let rows = pass_rows.min(inputs.rows() - first);
-                    let depth = format.words(rows);
-                    for (strip, lines) in lines.chunks_mut(depth).take(strips).enumerate() {
+                    let (depth, stride) = (format.words(rows), format.strip_lines(rows));
+                    for (strip, lines) in lines.chunks_mut(stride).take(strips).enumerate() {
                         let strip = task * group + strip;
                         format.pack_strip(rows, |row| slope(first + row, strip), lines);
                     }
-                    let panel = Panel { format, lines, strips, stride: depth, depth };
+                    let panel = Panel { format, lines, strips, stride, depth };
                     for input in (0..shape.inputs).step_by(LANES) {
                         let columns = LANES.min(shape.inputs - input);
                         let left = inputs.transposed(input / LANES, columns, format.words(first));
@@ -59,24 +59,49 @@ pub fn weight_gradient(
 /// `Wᵀ` as strips of sixteen inputs, for `dx = Wᵀ dy`. Its depth runs over `W`'s strips in order.
 ///
 /// Making it just before use leaves it in the cache, and spares the optimiser a second copy.
+#[derive(Default)]
 pub struct Transposed {
     format: Format,
     lines: Vec<Line>,
-    depth: usize,
+    /// The numbers in its depth.
+    outputs: usize,
 }
 
 impl Transposed {
-    pub fn new() -> Self {
-        Self { format: Format::F32, lines: Vec::new(), depth: 0 }
+    pub fn refresh(&mut self, cpu: Cpu, weights: &Parameter) {
+        (self.format, self.outputs) = (weights.format, weights.shape.strips() * LANES);
+        let size = lines_for(weights.shape.inputs) * self.format.strip_lines(self.outputs);
+        let lines = room(&mut self.lines, size);
+        match self.format.is_integer() {
+            true => Self::round_anew(cpu, weights, lines),
+            false => Self::rearrange(cpu, weights, lines),
+        }
     }
 
-    pub fn refresh(&mut self, cpu: Cpu, weights: &Parameter) {
+    /// Integers have a scale for each column, so they cannot simply change places.
+    fn round_anew(cpu: Cpu, weights: &Parameter, lines: &mut [Line]) {
+        let (format, outputs) = (weights.format, weights.shape.strips() * LANES);
+        let strips = lines.par_chunks_mut(format.strip_lines(outputs)).enumerate();
+        let workspace = || vec![Line::ZERO; outputs];
+        strips.for_each_init(workspace, |exact, (strip, lines)| {
+            cpu.vectorised(
+                #[inline(always)]
+                || {
+                    let sources = weights.values.chunks(weights.shape.height());
+                    for (from, to) in sources.zip(exact.chunks_mut(LANES)) {
+                        transpose_square(Format::F32, &from[strip * LANES..], to);
+                    }
+                    format.pack_strip(outputs, |output| exact[output], lines);
+                },
+            );
+        });
+    }
+
+    fn rearrange(cpu: Cpu, weights: &Parameter, lines: &mut [Line]) {
         const GROUP: usize = 4;
         let (format, source) = (weights.format, weights.panel(0, 1));
         let square = format.words(LANES);
         let depth = weights.shape.strips() * square;
-        (self.format, self.depth) = (format, depth);
-        let lines = room(&mut self.lines, lines_for(weights.shape.inputs) * depth);
         lines.par_chunks_mut(GROUP * depth).enumerate().for_each(|(task, lines)| {
             cpu.vectorised(
                 #[inline(always)]
@@ -93,7 +118,8 @@ impl Transposed {
     }
 
     pub fn panel(&self, first_strip: usize, strips: usize) -> Panel<'_> {
-        let lines = &self.lines[first_strip * self.depth..];
-        Panel { format: self.format, lines, strips, stride: self.depth, depth: self.depth }
+        let Self { format, outputs, .. } = *self;
+        let (stride, depth) = (format.strip_lines(outputs), format.words(outputs));
+        Panel { format, lines: &self.lines[first_strip * stride..], strips, stride, depth }
     }
 }

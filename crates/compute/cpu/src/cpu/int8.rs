@@ -3,8 +3,7 @@
 //! Each row of the left operand and each column of the right has its own scale, so one text's
 //! rounding never depends on another. Left values are offset by 128, as x86's instructions want.
 
-use bytemuck::{Pod, Zeroable};
-
+use super::footer::Footer;
 use super::line::{LANES, Line};
 use super::pack::ROUNDER;
 
@@ -17,7 +16,7 @@ pub enum Levels {
     Full,
     /// As much as lets AVX2 add four products in 16 bits, whatever the left values are. That costs
     /// the weights one bit or less.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     Narrow,
 }
 
@@ -29,7 +28,6 @@ impl Levels {
             Self::Full => weights.iter().fold(0.0, |peak, weight| weight.abs().max(peak)) / 127.0,
             // A sum takes the same half of both words. Its weights of one sign may total 128, as
             // 128 × 255 < 2¹⁵, and rounding adds up to 2 to that total.
-            #[cfg(target_arch = "x86_64")]
             Self::Narrow => {
                 let [a, b, c, d, e, f, g, h] = weights;
                 heavier_sign([a, b, e, f]).max(heavier_sign([c, d, g, h])) / 126.0
@@ -39,38 +37,9 @@ impl Levels {
 }
 
 /// The size of the positive weights together or of the negative ones, whichever is larger.
-#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn heavier_sign([a, b, c, d]: [f32; 4]) -> f32 {
     (a.abs() + b.abs() + c.abs() + d.abs() + (a + b + c + d).abs()) / 2.0
-}
-
-/// The end of a strip.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Footer {
-    /// What the left values' offset adds to each sum.
-    offsets: [i32; LANES],
-    scales: [f32; LANES],
-}
-
-impl Footer {
-    pub const LINES: usize = size_of::<Self>() / size_of::<Line>();
-
-    #[inline(always)]
-    pub fn of(strip: &[Line]) -> &Self {
-        bytemuck::from_bytes(bytemuck::cast_slice(&strip[strip.len() - Self::LINES..]))
-    }
-
-    /// Turns one row's sums of levels into numbers.
-    #[inline(always)]
-    pub fn scaled(&self, sums: [i32; LANES], row_scale: f32) -> Line {
-        let mut line = Line::ZERO;
-        for (lane, value) in line.0.iter_mut().enumerate() {
-            *value = (sums[lane] - self.offsets[lane]) as f32 * (self.scales[lane] * row_scale);
-        }
-        line
-    }
 }
 
 /// Packs the strip whose `depth` rows `row` gives.
@@ -86,7 +55,7 @@ pub fn pack_strip(levels: Levels, depth: usize, row: impl Fn(usize) -> Line, str
     }
     let reciprocals = scales.map(f32::recip);
     let mut offsets = [0_i32; LANES];
-    let (lines, footer) = strip.split_at_mut(strip.len() - Footer::LINES);
+    let (lines, footer) = Footer::split(strip);
     lines.fill(Line::ZERO);
     for index in 0..depth {
         let words: &mut [u32; LANES] = bytemuck::cast_mut(&mut lines[index / 4]);
@@ -97,7 +66,7 @@ pub fn pack_strip(levels: Levels, depth: usize, row: impl Fn(usize) -> Line, str
             offsets[lane] += 128 * i32::from(level as i8);
         }
     }
-    bytemuck::cast_slice_mut(footer)[0] = Footer { offsets, scales };
+    *footer = Footer { offsets, scales };
 }
 
 /// Returns the row's scale.

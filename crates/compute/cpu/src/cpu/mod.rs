@@ -7,7 +7,9 @@
 #![allow(unsafe_code)]
 
 mod adam;
+mod footer;
 mod gradient;
+mod int16;
 mod int8;
 mod layers;
 mod line;

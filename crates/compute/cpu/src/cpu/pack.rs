@@ -6,15 +6,21 @@
 use rayon::prelude::*;
 
 use super::Cpu;
-use super::int8::{self, Footer, Levels};
+use super::footer::Footer;
+use super::int8::{self, Levels};
+use super::int16;
 use super::line::{LANES, Line, flat, flat_mut, lines_for, room};
 use super::matrix::Rows;
 use super::product::Left;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
+    #[default]
     F32,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     Bf16,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    Int16,
     Int8(Levels),
 }
 
@@ -23,7 +29,7 @@ impl Format {
     pub fn words(self, numbers: usize) -> usize {
         match self {
             Self::F32 => numbers,
-            Self::Bf16 => numbers.div_ceil(2),
+            Self::Bf16 | Self::Int16 => numbers.div_ceil(2),
             // AVX2 takes two words at a time.
             Self::Int8(_) => numbers.div_ceil(4).next_multiple_of(2),
         }
@@ -33,9 +39,17 @@ impl Format {
         matches!(self, Self::Int8(_))
     }
 
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Int16 | Self::Int8(_))
+    }
+
+    pub fn footer_lines(self) -> usize {
+        if self.is_integer() { Footer::LINES } else { 0 }
+    }
+
     /// How many lines a strip of this depth takes.
     pub fn strip_lines(self, depth: usize) -> usize {
-        self.words(depth) + if self.is_int8() { Footer::LINES } else { 0 }
+        self.words(depth) + self.footer_lines()
     }
 
     /// Packs the strip whose `depth` rows `row` gives.
@@ -54,6 +68,7 @@ impl Format {
                     *line = bf16_pairs(&row(2 * word), &second);
                 }
             }
+            Self::Int16 => int16::pack_strip(depth, row, strip),
             Self::Int8(levels) => int8::pack_strip(levels, depth, row, strip),
         }
     }
@@ -150,6 +165,7 @@ fn pack_row(format: Format, values: &[f32], packed: &mut [Line]) -> f32 {
                 *half = (round_to_bf16(value) >> 16) as u16;
             }
         }
+        Format::Int16 => return int16::pack_row(values, packed),
         Format::Int8(_) => return int8::pack_row(values, packed),
     }
     1.0
@@ -158,6 +174,7 @@ fn pack_row(format: Format, values: &[f32], packed: &mut [Line]) -> f32 {
 /// A matrix packed down its columns, as strips. Its transpose is the left operand of a gradient.
 #[derive(Default)]
 pub struct PackedColumns {
+    format: Format,
     lines: Vec<Line>,
     stride: usize,
     rows: usize,
@@ -173,7 +190,7 @@ impl PackedColumns {
         line: impl Fn(usize, usize) -> Line + Sync,
     ) {
         let stride = format.strip_lines(rows).max(1);
-        (self.stride, self.rows) = (stride, rows);
+        (self.format, self.stride, self.rows) = (format, stride, rows);
         let strips = room(&mut self.lines, width * stride).par_chunks_mut(stride);
         strips.with_min_len(8).enumerate().for_each(|(strip, lines)| {
             cpu.vectorised(
@@ -193,12 +210,17 @@ impl PackedColumns {
 
     /// The first `columns` columns of one strip as rows, from word `first_word` of their depth.
     pub fn transposed(&self, strip: usize, columns: usize, first_word: usize) -> Left<'_> {
+        let lines = &self.lines[strip * self.stride..][..self.stride];
         Left {
-            words: flat(&self.lines[strip * self.stride + first_word..]),
+            words: flat(&lines[first_word..]),
             rows: columns,
             row_stride: 1,
             depth_stride: LANES,
-            scales: &[1.0; LANES],
+            scales: if self.format.is_integer() {
+                &Footer::of(lines).scales
+            } else {
+                &[1.0; LANES]
+            },
         }
     }
 }
@@ -225,6 +247,6 @@ pub fn transpose_square(format: Format, square: &[Line], transposed: &mut [Line]
                 *line = bytemuck::cast(blocks);
             }
         }
-        Format::Int8(_) => unreachable!("int8 weights are never trained"),
+        Format::Int16 | Format::Int8(_) => unreachable!("the columns' scales would not follow"),
     }
 }

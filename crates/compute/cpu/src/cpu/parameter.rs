@@ -1,11 +1,15 @@
 //! A tensor, laid out for the products that read it.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::Cpu;
 use super::line::{LANES, Line, flat, lines_for, sum_of_squares, zeros};
 use super::pack::Format;
-use super::product::Panel;
+#[cfg(target_arch = "aarch64")]
+use super::product::arm;
+use super::product::{Left, Panel, Sums, multiply};
 use crate::{Mode, Role, Slot, Tensor};
 
 /// Where a tensor's numbers lie.
@@ -45,7 +49,7 @@ impl Shape {
     }
 
     /// The tensor's rows that lie in a strip's lanes.
-    fn rows_in(self, strip: usize) -> std::ops::Range<usize> {
+    fn rows_in(self, strip: usize) -> Range<usize> {
         let (first_unit, gate) = (strip / self.gates * LANES, strip % self.gates);
         gate * self.units + first_unit..gate * self.units + self.units.min(first_unit + LANES)
     }
@@ -87,6 +91,9 @@ pub struct Parameter {
     pub(super) values: Vec<Line>,
     /// In `format`. Empty where that is f32.
     pub(super) packed: Vec<Line>,
+    /// `packed` again. Empty unless that is int8.
+    #[cfg(target_arch = "aarch64")]
+    for_library: Vec<arm::Strip>,
     /// This and the rest are empty unless the tensor is being trained.
     pub(super) gradient: Vec<Line>,
     /// Each strip's sum of squared gradients, taken while the strip is still in the cache.
@@ -105,6 +112,8 @@ impl Parameter {
             format,
             values: strips(trained || format == Format::F32, shape.height()),
             packed: strips(format != Format::F32, format.strip_lines(shape.height())),
+            #[cfg(target_arch = "aarch64")]
+            for_library: Vec::new(),
             gradient: strips(trained, shape.height()),
             squares: vec![0.0; if trained { shape.strips() } else { 0 }],
             first_moment: strips(trained, shape.height()),
@@ -147,7 +156,24 @@ impl Parameter {
                     || format.pack_strip(height, |input| lines[input], packed),
                 );
             });
+            #[cfg(target_arch = "aarch64")]
+            if format.is_int8() {
+                let strips = self.packed.par_chunks(format.strip_lines(height));
+                let depth = format.words(shape.inputs);
+                self.for_library = strips.map(|lines| arm::Strip::new(&lines[..depth])).collect();
+            }
         }
+    }
+
+    /// Multiplies `left` by some of its strips.
+    #[inline]
+    pub(super) fn multiply(&self, cpu: Cpu, left: Left, strips: Range<usize>, sums: Sums) {
+        let panel = self.panel(strips.start, strips.len());
+        #[cfg(target_arch = "aarch64")]
+        if self.format.is_int8() {
+            return arm::multiply(left, panel, &self.for_library[strips], sums);
+        }
+        multiply(cpu, left, panel, sums);
     }
 
     /// A vector's numbers.

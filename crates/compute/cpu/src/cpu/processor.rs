@@ -17,8 +17,14 @@ pub enum Limit {
     F32,
     /// bf16 products.
     Bf16,
-    /// bf16 products, and int8 for the recurrent layers and the encoder when scoring.
+    /// bf16 products (int16 in AVX2), and int8 for the recurrent layers and the encoder when scoring.
     Int8,
+}
+
+impl Limit {
+    fn allows_integers(self) -> bool {
+        matches!(self, Self::Int8 | Self::Avx2Int8)
+    }
 }
 
 /// Only [`Cpu::new`] picks one, so holding it proves that the processor has those instructions.
@@ -36,7 +42,8 @@ pub(super) enum Instructions {
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
     instructions: Instructions,
-    bf16: bool,
+    /// The format of the products that are not in int8.
+    wide: Format,
     int8: Option<Levels>,
 }
 
@@ -46,22 +53,26 @@ impl Cpu {
         use std::arch::is_x86_feature_detected as has;
         let avx2 = has!("avx2") && has!("fma");
         let avx512 = has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
-        let wants_int8 = matches!(limit, Limit::Int8 | Limit::Avx2Int8);
+        let integers = limit.allows_integers();
         if !avx2 {
-            Self { instructions: Instructions::Baseline, bf16: false, int8: None }
+            Self { instructions: Instructions::Baseline, wide: Format::F32, int8: None }
         } else if !avx512 || matches!(limit, Limit::Avx2 | Limit::Avx2Int8) {
-            let int8 = wants_int8.then_some(Levels::Narrow);
-            Self { instructions: Instructions::Avx2, bf16: false, int8 }
+            let int8 = integers.then_some(Levels::Narrow);
+            let wide = if integers { Format::Int16 } else { Format::F32 };
+            Self { instructions: Instructions::Avx2, wide, int8 }
         } else {
             let bf16 = limit != Limit::F32 && has!("avx512bf16");
-            let int8 = (wants_int8 && has!("avx512vnni")).then_some(Levels::Full);
-            Self { instructions: Instructions::Avx512, bf16, int8 }
+            let wide = if bf16 { Format::Bf16 } else { Format::F32 };
+            let int8 = (integers && has!("avx512vnni")).then_some(Levels::Full);
+            Self { instructions: Instructions::Avx512, wide, int8 }
         }
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    pub fn new(_: Limit) -> Self {
-        Self { instructions: Instructions::Baseline, bf16: false, int8: None }
+    pub fn new(limit: Limit) -> Self {
+        let int8 = cfg!(target_arch = "aarch64") && limit.allows_integers();
+        let int8 = int8.then_some(Levels::Full);
+        Self { instructions: Instructions::Baseline, wide: Format::F32, int8 }
     }
 
     /// The fastest that the processor and the `BRONCA_CPU` variable allow.
@@ -93,7 +104,7 @@ impl Cpu {
             Instructions::Avx2 => "AVX2",
             Instructions::Baseline => std::env::consts::ARCH,
         };
-        let wide = if self.bf16 { "bf16" } else { "f32" };
+        let wide = format!("{:?}", self.wide).to_lowercase();
         let narrow = if self.int8.is_some() { " and int8" } else { "" };
         format!("{instructions}, {wide}{narrow} products")
     }
@@ -105,17 +116,14 @@ impl Cpu {
             (Role::InputGates(_) | Role::StateGates(_), Mode::Scoring, Some(levels)) => {
                 Format::Int8(levels)
             }
-            _ if self.bf16 => Format::Bf16,
-            _ => Format::F32,
+            _ => self.wide,
         }
     }
 
-    pub(super) fn supports(self, format: Format) -> bool {
-        match format {
-            Format::F32 => true,
-            Format::Bf16 => self.bf16,
-            Format::Int8(levels) => self.int8 == Some(levels),
-        }
+    /// Whether `product::multiply` takes this format. On Arm, int8 goes to a library instead.
+    pub(super) fn has_tile_for(self, format: Format) -> bool {
+        let int8 = self.int8.filter(|_| self.instructions != Instructions::Baseline);
+        format == Format::F32 || format == self.wide || Some(format) == int8.map(Format::Int8)
     }
 
     /// Runs `work` compiled for the widest vectors. That reaches only inlined code, so the closure

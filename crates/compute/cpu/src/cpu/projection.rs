@@ -75,7 +75,7 @@ pub struct Projector {
 impl Projector {
     pub fn new(cpu: Cpu, group: usize) -> Self {
         let (rows, columns) = Default::default();
-        Self { cpu, group, rows, columns, transposed: Transposed::new() }
+        Self { cpu, group, rows, columns, transposed: Transposed::default() }
     }
 
     pub fn forward(
@@ -98,8 +98,8 @@ impl Projector {
                 for (strip, &bias) in lines.chunks_mut(rows).zip(&biases[task * group..]) {
                     strip.fill(bias);
                 }
-                let panel = weights.panel(task * group, lines.len() / rows);
-                multiply(cpu, left, panel, Sums { lines, stride: rows, add: true });
+                let strips = task * group..task * group + lines.len() / rows;
+                weights.multiply(cpu, left, strips, Sums { lines, stride: rows, add: true });
             },
         );
     }

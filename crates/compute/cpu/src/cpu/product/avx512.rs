@@ -18,6 +18,7 @@ pub unsafe fn multiply(left: Left, panel: Panel, sums: Sums) {
             Format::F32 => multiply_f32(left, panel, sums),
             Format::Bf16 => multiply_bf16(left, panel, sums),
             Format::Int8(_) => multiply_int8(left, panel, sums),
+            Format::Int16 => unreachable!("it is chosen only without AVX-512"),
         }
     }
 }

@@ -3,15 +3,18 @@
 //! Each sum runs over the depth in order, in its own accumulator, whatever tile it falls in. That
 //! is why a row's result depends neither on the other rows nor on the thread count.
 
+#[cfg(target_arch = "aarch64")]
+pub mod arm;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod library;
 mod peak;
+#[cfg(test)]
+mod tests;
 
 use super::Cpu;
-use super::int8::Footer;
 use super::line::Line;
 use super::pack::Format;
 use super::processor::Instructions;
@@ -26,7 +29,7 @@ pub struct Left<'a> {
     pub rows: usize,
     pub row_stride: usize,
     pub depth_stride: usize,
-    /// One for each row. Only int8 applies them.
+    /// One for each row. Only integer formats apply them.
     pub scales: &'a [f32],
 }
 
@@ -61,12 +64,11 @@ pub fn multiply(cpu: Cpu, left: Left, panel: Panel, sums: Sums) {
     if left.rows == 0 {
         return;
     }
-    assert!(cpu.supports(panel.format));
+    assert!(cpu.has_tile_for(panel.format));
     assert!((1..=MOST_STRIPS).contains(&panel.strips) && panel.depth > 0);
     let last_word = (left.rows - 1) * left.row_stride + (panel.depth - 1) * left.depth_stride;
     assert!(last_word < left.words.len() && left.rows <= left.scales.len());
-    let footer = if panel.format.is_int8() { Footer::LINES } else { 0 };
-    assert!(panel.depth + footer <= panel.stride);
+    assert!(panel.depth + panel.format.footer_lines() <= panel.stride);
     assert!(panel.strips * panel.stride <= panel.lines.len());
     assert!((panel.strips - 1) * sums.stride + left.rows <= sums.lines.len());
 
@@ -76,7 +78,7 @@ pub fn multiply(cpu: Cpu, left: Left, panel: Panel, sums: Sums) {
         Instructions::Avx512 => unsafe { avx512::multiply(left, panel, sums) },
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
-        Instructions::Avx2 if panel.format.is_int8() => unsafe {
+        Instructions::Avx2 if panel.format.is_integer() => unsafe {
             avx2::multiply(left, panel, sums)
         },
         // SAFETY: as above. The only other format that it supports is f32.
@@ -91,7 +93,7 @@ pub fn multiply(cpu: Cpu, left: Left, panel: Panel, sums: Sums) {
 
 /// Cuts `0..rows` into the fewest runs of at most `most`, as even as can be, since a short tile
 /// has too few accumulators to hide the multiplier's latency. Gives each run's start and length.
-pub fn even_runs(rows: usize, most: usize) -> impl Iterator<Item = (usize, usize)> {
+pub fn even_runs(rows: usize, most: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
     let runs = rows.div_ceil(most).max(1);
     let (length, longer) = (rows / runs, rows % runs);
     (0..runs.min(rows))

@@ -11,10 +11,11 @@ impl Cpu {
     pub fn multiply_cached(self, repeats: u64) -> u64 {
         let (rows, strips, depth) = (6, 4, 128);
         let format = self.format(Role::Weights, Mode::Training);
-        let lines = vec![Line([1.0; LANES]); strips * depth];
+        let stride = depth + format.footer_lines();
+        let lines = vec![Line([1.0; LANES]); strips * stride];
         let words = flat(&lines);
         let left = Left { words, rows, row_stride: depth, depth_stride: 1, scales: words };
-        let panel = Panel { format, lines: &lines, strips, stride: depth, depth };
+        let panel = Panel { format, lines: &lines, strips, stride, depth };
         let mut sums = vec![Line::ZERO; strips * rows];
         for _ in 0..repeats {
             let sums = Sums { lines: black_box(&mut sums), stride: rows, add: false };

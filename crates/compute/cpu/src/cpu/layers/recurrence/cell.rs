@@ -3,8 +3,6 @@
 //! Each cell has one *memory* that passes between positions outside the product: the LSTM's `c`
 //! and the GRU's `h`. The loops are flat and in place, so that the compiler vectorises them.
 
-use std::cell::RefCell;
-
 use crate::Cell;
 use crate::cpu::line::{LANES, Line};
 use crate::cpu::pack::ROUNDER;
@@ -52,12 +50,14 @@ pub fn state_plane(cell: Cell, gate: usize) -> usize {
 }
 
 impl Tile {
-    /// Lends this thread's tile to `work`, which must not wait for other tasks.
+    /// Lends this thread's tile to `work`. A task that the thread takes up meanwhile gets another.
     pub fn with(work: impl FnOnce(&mut Self)) {
         thread_local! {
-            static TILE: RefCell<Box<Tile>> = RefCell::new(bytemuck::zeroed_box());
+            static TILE: std::cell::Cell<Option<Box<Tile>>> = const { std::cell::Cell::new(None) };
         }
-        TILE.with_borrow_mut(|tile| work(tile));
+        let mut tile = TILE.take().unwrap_or_else(bytemuck::zeroed_box);
+        work(&mut tile);
+        TILE.set(Some(tile));
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use crate::cpu::Cpu;
 use crate::cpu::line::{LANES, Line};
 use crate::cpu::pack::PackedRows;
 use crate::cpu::parameter::Parameter;
-use crate::cpu::product::{Sums, even_runs, multiply};
+use crate::cpu::product::{Sums, even_runs};
 use crate::{Cell, Mode, PackedBatch};
 
 impl Sweep {
@@ -68,20 +68,19 @@ impl Share<'_> {
     #[inline(always)]
     fn run(&self, index: usize, block: Block, tile: &mut Tile) {
         let (gates, tokens) = (self.cell.gates(), block.states.len());
+        let strips = || index * gates..(index + 1) * gates;
         for (text, count) in even_runs(self.visit.rows.len(), RUN) {
             let row = self.visit.rows.start + text;
             for gate in 0..gates {
                 tile.gates[gate * RUN..][..count].fill(block.biases[gate]);
                 tile.from_state[gate * RUN..][..count].fill(block.biases[4 + gate]);
             }
-            let panel = self.input_weights.panel(index * gates, gates);
             let sums = Sums { lines: &mut tile.gates, stride: RUN, add: true };
-            multiply(self.cpu, self.inputs.rows(row, count), panel, sums);
+            self.input_weights.multiply(self.cpu, self.inputs.rows(row, count), strips(), sums);
             if text < self.states.count() {
                 let states = self.states.rows(text, count.min(self.states.count() - text));
-                let panel = self.state_weights.panel(index * gates, gates);
                 let sums = Sums { lines: &mut tile.from_state, stride: RUN, add: true };
-                multiply(self.cpu, states, panel, sums);
+                self.state_weights.multiply(self.cpu, states, strips(), sums);
             }
 
             let memory = &mut block.memory[text..][..count];

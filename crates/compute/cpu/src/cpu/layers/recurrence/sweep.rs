@@ -35,7 +35,7 @@ impl Sweep {
     pub fn new(cpu: Cpu, spec: &Recurrence, direction: usize, mode: Mode) -> Self {
         let (store, handed, earlier_states) = Default::default();
         let (cell, units, tensors) = (spec.cell, spec.units, spec.directions[direction]);
-        let transposed = Transposed::new();
+        let transposed = Transposed::default();
         Self {
             cpu,
             cell,
