@@ -1,7 +1,5 @@
 //! A network with its normaliser and word vectors: its stages in memory, and its files.
 
-use std::sync::Arc;
-
 use bronca_artifact::{ArtifactError, ModelFolder, ModelWriter, Origin, Owner, VECTORS};
 use bronca_compute::Heads;
 use bronca_device::DeviceChoice;
@@ -55,10 +53,12 @@ fn fit(recipe: &Recipe, training: Training) -> Result<Fitted, Failure> {
     bronca_split::require_each_class(labels, 1)?;
     let device = Device::select_for(training.device, observer)?;
 
-    let normalizer = Normalizer::new(normalize)?;
+    let normalizer = Normalizer::new(normalize.clone())?;
     let vectors = Vectors::InMemory(match training.vectors {
         Some(file) => file.read(|path| Ok(read_file(path)?))?,
-        None => Arc::new(train_on_posts(&embed, &normalizer, posts, unlabelled, seed, observer)?),
+        None => training.once(&(normalize, &embed), || {
+            train_on_posts(&embed, &normalizer, posts, unlabelled, seed, observer)
+        })?,
     });
     let sequences = &vectors.encode(&normalizer.normalize_all(texts))?;
     let synthetic = &bronca_resample::dense(&balance, &sequences.means(), labels, seed, observer)?;

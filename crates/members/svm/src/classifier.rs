@@ -2,7 +2,7 @@
 
 use bronca_artifact::Origin;
 use bronca_calibration::Calibration;
-use bronca_features::{Featurizer, Posts};
+use bronca_features::{FeatureError, Featurizer, Posts};
 use bronca_primer::{ExtraPosts, Numbered, is_relevant};
 use bronca_recipe::{Recipe, RecipeError};
 use bronca_resample::{Method, Synthetic};
@@ -67,14 +67,32 @@ impl Sections {
         seed: u64,
         observer: &dyn Observer,
     ) -> Result<(LinearClassifier, Calibration), LinearError> {
-        let all_posts = posts.into().and_texts(normalizer, &taught.texts);
+        let counts = self.count(normalizer, (posts.into(), labels, groups), taught)?;
+        self.fit_counts(normalizer, (counts, labels, groups), taught, seed, observer)
+    }
+
+    pub(crate) fn count<'a>(
+        &self,
+        normalizer: &'a Normalizer,
+        (posts, labels, groups): (Posts<'a>, &Labels, &[u32]),
+        taught: &'a ExtraPosts,
+    ) -> Result<(Featurizer, Counts), FeatureError> {
+        let all_posts = posts.and_texts(normalizer, &taught.texts);
         let first_free = groups.iter().max().map_or(0, |last| last + 1);
         let taught_groups = bronca_split::groups(&taught.texts).into_iter();
         let all_groups = groups.iter().copied().chain(taught_groups.map(|it| first_free + it));
         let (all_labels, all_groups) = (joined(labels, taught), Vec::from_iter(all_groups));
-        let (featurizer, counts) =
-            Featurizer::fit(&self.featurize, all_posts, &all_labels, &all_groups)?;
+        Featurizer::fit(&self.featurize, all_posts, &all_labels, &all_groups)
+    }
 
+    pub(crate) fn fit_counts(
+        &self,
+        normalizer: &Normalizer,
+        ((featurizer, counts), labels, groups): ((Featurizer, Counts), &Labels, &[u32]),
+        taught: &ExtraPosts,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<(LinearClassifier, Calibration), LinearError> {
         let synthetic = match self.balance.method {
             Method::None => Vec::new(),
             _ => {

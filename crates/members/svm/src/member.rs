@@ -1,5 +1,7 @@
 //! The SVM as a member of a model.
 
+use std::sync::Arc;
+
 use bronca_artifact::{ArtifactError, ModelFolder, ModelWriter, Owner};
 use bronca_calibration::Calibration;
 use bronca_device::DeviceChoice;
@@ -34,7 +36,14 @@ impl Sections {
             training;
         let normalizer = Normalizer::new(self.normalize.clone())?;
         let rows = (Posts::default().and_texts(&normalizer, texts), labels, groups);
-        let (classifier, calibration) = self.fit(&normalizer, rows, taught, seed, observer)?;
+        // Taught posts shape the vocabulary, so counts with any are no other fit's.
+        let shared = training.shared.filter(|_| taught.texts.is_empty());
+        let count = || self.count(&normalizer, rows, taught);
+        let counts =
+            Training { shared, ..training }.once(&(&self.normalize, &self.featurize), count)?;
+        let rows = (Arc::unwrap_or_clone(counts), labels, groups);
+        let (classifier, calibration) =
+            self.fit_counts(&normalizer, rows, taught, seed, observer)?;
         Ok(classifier.into_fitted(normalizer, calibration))
     }
 }
