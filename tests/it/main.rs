@@ -2,12 +2,15 @@
 
 mod adapting;
 mod adjusting;
+mod analysts;
 mod bad_input;
 mod behaviours;
 mod best;
 mod corpora;
 mod evaluation;
+mod experiments;
 mod explanations;
+mod exports;
 mod faults;
 mod help;
 mod honest_training;

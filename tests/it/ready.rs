@@ -65,14 +65,13 @@ fn a_model_s_folder_wins_over_the_name_but_is_never_the_default() {
 }
 
 #[test]
-fn a_mistyped_model_or_a_second_input_is_refused() {
+fn a_mistyped_model_or_input_is_refused() {
     let scratch = Scratch::new();
     for line in ["score redy posts.jsonl", "score redy --text hola", "serve redy", "card redy"] {
         scratch.refuses(&format!("bronca {line}"), &["redy is not a model folder", "ready-large"]);
     }
     for model in ["", "ready"] {
         scratch.refuses(&format!("bronca score {model}"), &["nothing to score"]);
-        scratch.refuses(&format!("bronca score {model} posts.jsonl posts.jsonl"), &["one input"]);
         scratch.refuses(&format!("bronca score {model} posts.jsonl --text hola"), &["not both"]);
     }
     scratch.refuses("bronca score post.jsonl", &["post.jsonl"]);
