@@ -12,8 +12,10 @@ fn results_follow_from_the_out_of_fold_predictions() {
         "bronca evaluate posts.jsonl {SVM} --recipe unam-2019 --recipe galileo-2020-gru \
          {TINY_RNN} {SHORT_SEARCH} --folds 3 --out out"
     ));
-    let files = Vec::from_iter(scratch.listing("out").into_keys());
-    assert_eq!(files, ["predictions.parquet", "report.html", "results.parquet"]);
+    let mut files = Vec::from_iter(scratch.listing("out").into_keys());
+    files.retain(|name| !name.starts_with("figures"));
+    let tables = ["doubted-labels.parquet", "predictions.parquet"];
+    assert_eq!(files, [&tables[..], &["report.html", "results.parquet", "results.tex"]].concat());
 
     let read = |name| scratch.artifact(name).decode(|table| Ok(table.clone())).unwrap();
     let (results, predictions) = (read("out/results.parquet"), read("out/predictions.parquet"));

@@ -60,4 +60,12 @@ impl Bootstrap {
     ) -> Option<Interval> {
         Interval::of(self.measures.iter().filter_map(|systems| statistic(systems)))
     }
+
+    /// The two-sided p-value of a difference, from how often its resampled values pass 0.
+    pub fn p_value(&self, difference: impl Fn(&[Vec<Measures>]) -> Option<f64>) -> f64 {
+        let values = Vec::from_iter(self.measures.iter().filter_map(|systems| difference(systems)));
+        let passing = |sign: f64| values.iter().filter(|&value| sign * value >= 0.0).count();
+        let rarer = passing(1.0).min(passing(-1.0));
+        (2.0 * (rarer + 1) as f64 / (values.len() + 1) as f64).min(1.0)
+    }
 }

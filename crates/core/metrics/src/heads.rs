@@ -3,6 +3,7 @@ use bronca_task::{Labels, Margins, Scores, Task};
 use crate::{Confusion, Measures, Metric, Predictions};
 
 /// One head's labels and scores, on the rows that have a label for it.
+#[derive(Clone)]
 pub struct HeadResults {
     pub rows: Vec<usize>,
     pub labels: Vec<bool>,

@@ -15,7 +15,7 @@ pub use bootstrap::{Bootstrap, Interval};
 pub use confusion::Confusion;
 pub use heads::{Confusions, HeadResults};
 pub use metric::{Measures, Metric, Predictions};
-pub use paired::paired_p_value;
+pub use paired::{holm, paired_p_value};
 pub use ranking::{Cut, auc, chance_auc_error, cuts};
 pub use reliability::{Bin, calibration_error, reliability};
 

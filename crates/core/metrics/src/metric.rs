@@ -7,8 +7,9 @@ pub struct Predictions<'a> {
     pub decisions: &'a [bool],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Metric {
+    #[default]
     F1,
     Precision,
     Recall,

@@ -1,16 +1,17 @@
 //! What `train` and `evaluate` share: their flags, and one resumable fit with its progress.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use bronca_artifact::{Labelled, Origin};
 use bronca_device::{DeviceChoice, DeviceFlag};
-use bronca_member::{SharedFile, Trained, Training};
+use bronca_input::Posts;
+use bronca_member::{SharedFile, SharedWork, Trained, Training};
 use bronca_pipeline::{Adapted, Plan, Start};
+use bronca_recipe::Setting;
 use bronca_search::Outcome;
-use bronca_stage::{
-    Console, Corpus, Overrides, Seed, Source, TestRows, WordSources, WordsFlag, note,
-};
+use bronca_stage::{Console, Corpus, Overrides, Source, TestRows, WordSources, WordsFlag, note};
 use bronca_task::LabelledPosts;
 
 #[derive(clap::Args)]
@@ -28,9 +29,6 @@ pub struct FitFlags {
     vectors: WordSources,
 
     #[command(flatten)]
-    pub seed: Seed,
-
-    #[command(flatten)]
     device: DeviceFlag,
 }
 
@@ -39,27 +37,41 @@ impl FitFlags {
         self.source.paths().chain(self.vectors.paths()).chain(self.words.path.as_deref())
     }
 
-    pub fn plans(&self, recipes: &[String]) -> Result<Vec<Plan>> {
-        Ok(bronca_pipeline::plans(recipes, &self.words.after(&self.overrides.settings)?)?)
+    pub fn changes_recipes(&self) -> bool {
+        !self.overrides.settings.is_empty() || self.words.path.is_some()
     }
 
-    /// Reads all that `plans` need.
-    pub fn read(&self, command: &str, plans: &[Plan], tests: &TestRows) -> Result<Materials> {
-        let device = self.device.choice;
-        let corpus = Corpus::ingest(&self.source, tests, self.seed.value)?;
-        let origin = corpus.origin(command).with_seed(self.seed.value);
+    /// With the settings of `--set`, and these.
+    pub fn plans(&self, recipes: &[String], more: &[Setting]) -> Result<Vec<Plan>> {
+        let settings = self.words.after(&[&self.overrides.settings, more].concat())?;
+        Ok(bronca_pipeline::plans(recipes, &settings)?)
+    }
+
+    /// Reads all that `plans` need, and shows each batch of the corpus to `look`.
+    pub fn read(
+        &self,
+        command: &str,
+        plans: &[&Plan],
+        tests: &TestRows,
+        seed: u64,
+        look: impl FnMut(&Posts) -> Result<()> + Send,
+    ) -> Result<Materials> {
+        let corpus = Corpus::read(&self.source, tests, seed, look)?;
+        if !plans.is_empty() {
+            corpus.require_training_rows(&self.source)?;
+        }
         let mut materials = Materials {
             name: self.source.name(),
-            seed: self.seed.value,
-            corpus,
-            origin,
-            device,
-            unlabelled: Vec::new(),
+            seed,
+            origin: corpus.origin(command).with_seed(seed),
+            corpus: Rc::new(corpus),
+            device: self.device.choice,
+            unlabelled: Rc::default(),
             vectors: None,
         };
-        if plans.iter().any(Plan::reads_unlabelled) {
-            materials.unlabelled = self.vectors.read_unlabelled()?;
-            materials.vectors = self.vectors.vectors.as_deref().map(SharedFile::new);
+        if plans.iter().any(|plan| plan.reads_unlabelled()) {
+            materials.unlabelled = self.vectors.read_unlabelled()?.into();
+            materials.vectors = self.vectors.vectors.as_deref().map(SharedFile::new).map(Rc::new);
             materials.origin = self.vectors.add_to(materials.origin)?;
         } else if self.vectors.paths().next().is_some() {
             note(
@@ -68,16 +80,35 @@ impl FitFlags {
         }
         Ok(materials)
     }
+
+    /// The same materials for another seed, which may hold out other rows.
+    pub fn redraw(&self, first: &Materials, tests: &TestRows, seed: u64) -> Result<Materials> {
+        let mut materials = Materials { seed, ..first.clone() };
+        if tests.is_drawn() {
+            materials.corpus = Rc::new(Corpus::ingest(&self.source, tests, seed)?);
+        }
+        let origin = materials.origin.with_input("posts", &materials.corpus.fingerprint());
+        Ok(Materials { origin: origin.with_seed(seed), ..materials })
+    }
 }
 
+#[derive(Clone)]
 pub struct Materials {
     pub name: String,
-    pub corpus: Corpus,
+    pub corpus: Rc<Corpus>,
     pub origin: Origin,
     pub device: DeviceChoice,
-    seed: u64,
-    unlabelled: Vec<String>,
-    vectors: Option<SharedFile>,
+    pub seed: u64,
+    unlabelled: Rc<[String]>,
+    vectors: Option<Rc<SharedFile>>,
+}
+
+/// What one fit learns from.
+pub struct FitRows<'a> {
+    pub rows: &'a Labelled,
+    /// It sees nothing that duplicates these.
+    pub tests: &'a [&'a str],
+    pub shared: Option<&'a SharedWork>,
 }
 
 impl Materials {
@@ -87,6 +118,7 @@ impl Materials {
             posts: LabelledPosts { texts: &self.corpus.texts_of(rows), labels, groups },
             unlabelled: &[],
             vectors: None,
+            shared: None,
             device: self.device,
             seed: self.seed,
             observer: &Console::default(),
@@ -95,13 +127,12 @@ impl Materials {
         adapted.with_context(|| format!("cannot adapt the model to {}", self.name))
     }
 
-    /// Fits on `rows`, with nothing that duplicates `tests`, and hands the result to `keep`.
+    /// Fits, and hands the result to `keep`.
     /// Until that succeeds, work in progress stays beside `out` for the next run to go on from.
     pub fn fit<T>(
         &self,
         plan: &Plan,
-        rows: &Labelled,
-        tests: &[&str],
+        FitRows { rows, tests, shared }: FitRows,
         out: &Path,
         keep: impl FnOnce(Trained, Option<Outcome>, &Console) -> Result<T>,
     ) -> Result<T> {
@@ -114,7 +145,8 @@ impl Materials {
         let training = Training {
             posts: LabelledPosts { texts: &self.corpus.texts_of(rows), labels, groups },
             unlabelled: &bronca_split::unlike(unlabelled, |text| text, tests),
-            vectors: self.vectors.as_ref(),
+            vectors: self.vectors.as_deref(),
+            shared,
             device: self.device,
             seed: self.seed,
             observer: &console,

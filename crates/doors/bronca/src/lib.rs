@@ -32,7 +32,7 @@ enum Command {
     /// Prints a model's card: its data, its scores and its limits
     #[command(after_help = "Example:\n  bronca card ready-large")]
     Card(bronca_model::ModelArgument),
-    Evaluate(evaluate::Args),
+    Evaluate(Box<evaluate::Args>),
     Lemmatize(lemmatize::Args),
     /// Lists what networks can run on, each checked against the CPU
     #[command(after_help = "Example:\n  bronca devices")]
@@ -66,7 +66,7 @@ fn dispatch(Args { command }: Args) -> Result<()> {
         Command::Pick(args) => pick::run(args),
         Command::Serve(args) => bronca_server::run(args),
         Command::Card(model) => bronca_stage::print(model.place().open()?.card()?.trim_end()),
-        Command::Evaluate(args) => evaluate::run(args),
+        Command::Evaluate(args) => evaluate::run(*args),
         Command::Lemmatize(args) => lemmatize::run(args),
         Command::Devices => bronca_rnn::survey().into_iter().try_for_each(bronca_stage::print),
         Command::Completions { shell } => print_completions(shell),

@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bronca_artifact::Split;
 use bronca_pipeline::{Adapted, Start};
-use bronca_stage::{Console, ModelOut, TestRows, note};
+use bronca_stage::{Console, ModelOut, Seed, TestRows, note};
 use bronca_task::Task;
 use clap::builder::ArgPredicate;
 
-use crate::fitting::FitFlags;
+use crate::fitting::{FitFlags, FitRows};
 
 /// With fewer labelled posts than this, a model gains from starting as a ready one.
 const SMALL_CORPUS: usize = 2000;
@@ -31,17 +31,21 @@ pub struct Args {
     flags: FitFlags,
 
     #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
     out: ModelOut,
 }
 
-pub fn run(Args { recipe, from, mut flags, out }: Args) -> Result<()> {
+pub fn run(Args { recipe, from, mut flags, seed, out }: Args) -> Result<()> {
     let model = out.claim(flags.paths().chain([recipe.as_ref()]).chain(from.as_deref()))?;
-    let plans = flags.plans(&[recipe])?;
+    let plans = flags.plans(&[recipe], &[])?;
     let start = from.as_deref().map(Start::open).transpose()?;
     if let Some(start) = &start {
         flags.source.set_task(start.task())?;
     }
-    let materials = flags.read("train", &plans, &TestRows::default())?;
+    let materials =
+        flags.read("train", &[&plans[0]], &TestRows::default(), seed.value, |_| Ok(()))?;
 
     let corpus = &materials.corpus;
     let rows = corpus.roles.labelled(Split::Train);
@@ -58,7 +62,8 @@ pub fn run(Args { recipe, from, mut flags, out }: Args) -> Result<()> {
             );
         }
         let tests = corpus.texts_of(&Vec::from_iter(corpus.roles.rows(Split::Test)));
-        materials.fit(&plans[0], &rows, &tests, &out.path, |trained, search, console| {
+        let fitted = FitRows { rows: &rows, tests: &tests, shared: None };
+        materials.fit(&plans[0], fitted, &out.path, |trained, search, console| {
             let model = bronca_search::with_outcome(model, search.as_ref())?;
             Ok(trained.save_if_useful(model, out.force, console)?)
         })?;

@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 use bronca_device::DeviceChoice;
 use bronca_task::{Failure, LabelledPosts, Observer};
 
+use crate::SharedWork;
+
 /// All that a fit may see.
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
@@ -13,6 +15,8 @@ pub struct Training<'a> {
     pub unlabelled: &'a [&'a str],
     /// Word vectors to use instead of training any.
     pub vectors: Option<&'a SharedFile>,
+    /// Given where other fits have the same posts and seed.
+    pub shared: Option<&'a SharedWork>,
     pub device: DeviceChoice,
     pub seed: u64,
     pub observer: &'a dyn Observer,

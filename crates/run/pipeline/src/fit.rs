@@ -1,15 +1,16 @@
 //! A plan's steps, in memory.
 
-use bronca_artifact::Origin;
+use bronca_artifact::{ModelWriter, Origin};
 use bronca_member::{Kind, Trained, Training};
-use bronca_model::Model;
-use bronca_recipe::Recipe;
+use bronca_model::{Model, open_trained};
+use bronca_recipe::{Branch, Recipe};
 use bronca_search::{Outcome, Search};
-use bronca_task::Labels;
+use bronca_task::{Failure, Labels};
 
 use crate::{Part, PipelineError, Plan, StackSettings, Steps, Student};
 
 const TAUGHT_AT_ONCE: usize = 1024;
+const MODEL: &str = "model";
 
 /// Trains a model, whose origin is `origin` with the settings that it was trained by. Also returns
 /// the outcome of the search, if the plan's own recipe has one.
@@ -58,7 +59,21 @@ impl Steps for InMemory<'_> {
     fn classifier(&mut self, part: Part, kind: &Kind) -> Result<Trained, PipelineError> {
         self.begin(part);
         let origin = (kind.record_settings)(part.recipe, self.origin.clone())?;
-        Ok(Trained::of((kind.fit)(part.recipe, self.training)?, self.training.posts.labels, origin))
+        let training = self.training;
+        let fit = || -> Result<_, PipelineError> {
+            Ok(Trained::of((kind.fit)(part.recipe, training)?, training.posts.labels, origin))
+        };
+        // Another system may have this very member. An SVM is as quickly trained as saved.
+        let Some(shared) = training.shared.filter(|_| part.recipe.branch() != Branch::Sparse)
+        else {
+            return fit();
+        };
+        let saved = training.once(part.recipe.sections(), || {
+            let folder = tempfile::tempdir_in(shared.folder()).map_err(Failure::from)?;
+            fit()?.save(ModelWriter::create(&folder.path().join(MODEL))?)?;
+            Ok::<_, PipelineError>(folder)
+        })?;
+        Ok(open_trained(&saved.path().join(MODEL))?)
     }
 
     fn stack(

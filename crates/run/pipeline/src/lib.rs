@@ -16,8 +16,8 @@
 //! let posts = LabelledPosts { texts: &texts, labels: &labels, groups: &bronca_split::groups(&texts) };
 //!
 //! let plan = bronca_pipeline::plans(&["ngram-svm".to_owned()], &[])?.remove(0);
-//! let (device, observer) = (DeviceChoice::Cpu, &Unobserved);
-//! let training = Training { posts, unlabelled: &[], vectors: None, device, seed: 0, observer };
+//! let (device, observer, vectors, shared) = (DeviceChoice::Cpu, &Unobserved, None, None);
+//! let training = Training { posts, unlabelled: &[], vectors, shared, device, seed: 0, observer };
 //! let (trained, _) = bronca_pipeline::fit(&plan, training, &Default::default())?;
 //!
 //! let scores = Model::of(trained, device, observer)?.score(&["quiero tacos"])?;

@@ -58,7 +58,8 @@ pub fn train(request: Request) -> Result<Option<NoBetterThanChance>, PipelineErr
     let all = labels.add_columns(all, 0..texts.len()).with_column("group", groups);
     let origin = Origin { unlabelled: others.len(), ..Origin::new("train") };
     let origin = origin.with_input("posts", &fingerprint(&all)).with_seed(seed);
-    let training = Training { posts, unlabelled, vectors: None, device, seed, observer };
+    let training =
+        Training { posts, unlabelled, vectors: None, shared: None, device, seed, observer };
     let (trained, search) = match request.start {
         Some(start) => {
             let adapted = start.adapt(&plan, training, &origin)?;

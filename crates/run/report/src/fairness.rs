@@ -10,7 +10,7 @@ use crate::{Report, wording};
 pub struct RateLine {
     pub heading: &'static str,
     pub sentences: usize,
-    /// One for each system, the best F1 first.
+    /// One for each system, the best first.
     pub cells: Vec<String>,
 }
 

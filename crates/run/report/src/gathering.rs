@@ -37,8 +37,9 @@ impl Gathering {
         keep_shared(self.settings.get_or_insert_with(|| settings.clone()), &settings);
         self.searches.extend(search.map(record));
 
-        let model = Model::of(trained, device, observer)?;
-        if let Some(head) = model.task().label_meaning(AGGRESSIVE) {
+        let model = Model::for_tables(trained, device, observer)?;
+        let head = model.task().label_meaning(AGGRESSIVE).filter(|_| model.reads_raw_text());
+        if let Some(head) = head {
             let scores = model.score(&Probe::built_in().texts())?;
             self.probed.push(scores.verdicts.column(head).to_vec());
             let scores = model.score(&Behaviour::texts())?;
@@ -50,13 +51,12 @@ impl Gathering {
     pub fn into_system(self, name: &str, scores: Scores) -> Result<System, ReportError> {
         let was_probed = !self.probed.is_empty();
         Ok(System {
-            name: name.to_owned(),
             recipe: toml::to_string(&self.settings)?,
-            scores,
             evidence: self.evidence.unwrap_or_default(),
             searches: self.searches,
             fairness: if was_probed { Probe::built_in().rates(&self.probed) } else { Vec::new() },
             behaviours: if was_probed { Behaviour::rates(&self.behaved) } else { Vec::new() },
+            ..System::answering(name, scores)
         })
     }
 }

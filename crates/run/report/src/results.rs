@@ -1,63 +1,92 @@
-//! The two stored tables: results, with a row a system, and predictions.
+//! The stored tables of results and of predictions.
 
 use bronca_metrics::Metric;
-use bronca_table::{Cell, Table};
+use bronca_table::Table;
 use bronca_task::{Labels, Scores};
 
-use crate::standing::{Estimate, Standing};
-use crate::{Evaluation, Report, fairness, wording};
+use crate::standing::{Estimate, Figures};
+use crate::{Evaluation, Report, fairness, published, wording};
 
+/// A row for each system.
 pub fn table(report: &Report) -> Table {
-    let standings = &report.standings;
-    let numbers = |name: &str, value: &dyn Fn(&Standing) -> Option<f64>| {
-        (name.to_owned(), Cell::to_array(standings.iter().map(value)))
-    };
-    let texts = |name: &str, value: for<'a> fn(&'a Standing) -> Option<&'a str>| {
-        (name.to_owned(), Cell::to_array(standings.iter().map(|it| value(it).map(str::to_owned))))
-    };
-    let count =
-        |name: &str, count: i64| (name.to_owned(), Cell::to_array(standings.iter().map(|_| count)));
-    let estimated = |name: &str, estimate: &dyn Fn(&Standing) -> Option<Estimate>| {
-        [
-            numbers(name, &|s| estimate(s)?.value),
-            numbers(&format!("{name}_low"), &|s| Some(estimate(s)?.interval?.low)),
-            numbers(&format!("{name}_high"), &|s| Some(estimate(s)?.interval?.high)),
-        ]
-    };
-    let metric_columns = |head: Option<usize>, metrics: &[Metric]| {
-        let (mut values, mut bounds) = (Vec::new(), Vec::new());
-        for &metric in metrics {
-            let name = wording::column(report.task, head, metric);
-            let [value, low, high] = estimated(&name, &|s| Some(s.estimate(head, metric)));
-            values.push(value);
-            bounds.extend([low, high]);
-        }
-        [values, bounds].concat()
-    };
-
-    let mut columns = vec![texts("system", |standing| Some(&standing.system.name))];
-    columns.extend(metric_columns(None, &Metric::ALL));
-    columns.extend(estimated("f1_difference", &|s| Some(s.against_best?.difference)));
-    columns.extend([
-        numbers("p_value", &|s| Some(s.against_best?.p_value)),
-        numbers("published_f1", &|s| Some(s.published?.f1)),
-        texts("published_test_set", |s| Some(s.published?.test_set)),
-        count("rows", report.evaluation.rows.len() as i64),
-    ]);
+    let standings = || report.standings.iter();
+    let mut table = Table::new()
+        .with_header(&report.evaluation.run)
+        .with_texts("system", standings().map(|it| it.system.name.as_str()));
+    for key in report.varied_keys() {
+        table = table.with_column(key, standings().map(|it| it.system.value_of(key).cloned()));
+    }
+    let figures = Vec::from_iter(standings().map(|it| &it.figures));
+    let published = || standings().map(|it| published::for_recipe(&it.system.name, report.task));
+    table = with_comparisons(with_metrics(table, report, None, &figures), report, &figures)
+        .with_column("published_f1", published().map(|it| Some(it?.f1)))
+        .with_column("published_test_set", published().map(|it| Some(it?.test_set.to_owned())))
+        .with_column("seeds", standings().map(|_| report.seeds as i64))
+        .with_column("rows", standings().map(|_| report.first_rows.len() as i64));
     for (name, &[_, members]) in report.task.heads().iter().zip(&report.counts) {
-        columns.push(count(&format!("{name}_rows"), members.into()));
+        table = table.with_column(&format!("{name}_rows"), standings().map(|_| i64::from(members)));
     }
-    for head in report.parts() {
-        columns.extend(metric_columns(Some(head), wording::shown_metrics(report.task)));
-    }
+    table = with_parts(table, report, &figures);
     for rate in fairness::rates(report) {
-        columns.push(numbers(rate.measure.column, &|standing| fairness::flagged(standing, rate)));
+        let flagged = standings().map(|standing| fairness::flagged(standing, rate));
+        table = table.with_column(rate.measure.column, flagged);
     }
     let caveats = wording::caveats(report);
     let caveat = (!caveats.is_empty()).then(|| caveats.join(" "));
-    columns.push(("caveat".into(), Cell::to_array(standings.iter().map(|_| caveat.clone()))));
-    let table = Table::new().with_header(&report.evaluation.run);
-    columns.into_iter().fold(table, |table, (name, array)| table.with_array(&name, array))
+    table.with_column("caveat", standings().map(|_| caveat.clone()))
+}
+
+/// A row for each value of each column that the results are split by, and each system.
+pub fn slices(report: &Report) -> Table {
+    let slices = || report.slices.iter();
+    let figures = Vec::from_iter(slices().map(|slice| &slice.figures));
+    let table = Table::new()
+        .with_texts("column", slices().map(|it| it.column.as_str()))
+        .with_texts("value", slices().map(|it| it.value.as_str()))
+        .with_texts("system", slices().map(|it| it.figures.system.as_str()))
+        .with_column("rows", slices().map(|it| it.rows as i64));
+    let table = with_comparisons(with_metrics(table, report, None, &figures), report, &figures);
+    with_parts(table, report, &figures)
+}
+
+/// A row for each system and amount of training posts.
+pub fn learning(report: &Report) -> Table {
+    let points = || report.learning.iter();
+    let figures = Vec::from_iter(points().map(|point| &point.figures));
+    let table = Table::new()
+        .with_texts("system", points().map(|it| it.figures.system.as_str()))
+        .with_column("training_posts", points().map(|it| it.training_posts as i64));
+    with_parts(with_metrics(table, report, None, &figures), report, &figures)
+}
+
+fn with_parts(table: Table, report: &Report, rows: &[&Figures]) -> Table {
+    report.parts().fold(table, |table, head| with_metrics(table, report, Some(head), rows))
+}
+
+fn with_metrics(table: Table, report: &Report, head: Option<usize>, rows: &[&Figures]) -> Table {
+    let metrics = head.map_or(&Metric::ALL[..], |_| wording::shown_metrics(report.task));
+    metrics.iter().fold(table, |table, &metric| {
+        let estimates = Vec::from_iter(rows.iter().map(|row| row.estimate(head, metric)));
+        with_estimates(table, &wording::column(report.task, head, metric), &estimates)
+    })
+}
+
+fn with_comparisons(table: Table, report: &Report, rows: &[&Figures]) -> Table {
+    let comparisons = || rows.iter().map(|row| row.comparison);
+    let differences = comparisons().map(|it| it.map(|it| it.difference).unwrap_or_default());
+    let name = format!("{}_difference", wording::column(report.task, None, report.metric()));
+    with_estimates(table, &name, &Vec::from_iter(differences))
+        .with_column("p_value", comparisons().map(|it| Some(it?.p_value)))
+        .with_column("p_value_corrected", comparisons().map(|it| Some(it?.corrected)))
+}
+
+fn with_estimates(table: Table, name: &str, estimates: &[Estimate]) -> Table {
+    let each = || estimates.iter();
+    table
+        .with_column(name, each().map(|it| it.value))
+        .with_column(&format!("{name}_low"), each().map(|it| Some(it.interval?.low)))
+        .with_column(&format!("{name}_high"), each().map(|it| Some(it.interval?.high)))
+        .with_column(&format!("{name}_sd"), each().map(|it| it.deviation))
 }
 
 pub fn predictions(Evaluation { rows, labels, systems, .. }: &Evaluation) -> Table {
@@ -84,6 +113,7 @@ pub fn predictions(Evaluation { rows, labels, systems, .. }: &Evaluation) -> Tab
         .add_columns(posts, 0..all_labels.len())
         .with_column(&free("group"), each_row().map(|row| row.group))
         .with_column(&free("fold"), each_row().map(|row| row.fold))
+        .with_column(&free("seed"), each_row().map(|row| row.seed.cast_signed()))
         .with_columns_of(&all_scores.to_table(), &score_columns)
         .expect("scores have their task's columns")
 }

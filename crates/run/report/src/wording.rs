@@ -1,10 +1,10 @@
 //! Names, numbers and caveats that the terminal and the page must give alike.
 
 use bronca_metrics::{Interval, Metric};
-use bronca_publish::wording::MISSING;
-pub use bronca_publish::wording::{percentage, score};
+pub use bronca_publish::wording::{MISSING, percentage, score};
 use bronca_task::Task;
 
+use crate::standing::Estimate;
 use crate::{Report, System};
 
 const SAMPLE_CAVEAT: &str = "These scores come from the built-in sample, which is model-written \
@@ -17,6 +17,30 @@ pub const BEHAVIOURS_CAVEAT: &str = "Each kind of behaviour is a few model-writt
 pub const FAIRNESS_CAVEAT: &str = "The sentences about groups are model-written templates. Many \
     false alarms on them show a bias; few do not show fairness, least of all for the recipes \
     \"fast\" and \"encoder\" and those built on them, which train on sibling templates.";
+
+/// What goes under the table of results.
+pub fn notes(report: &Report) -> Vec<String> {
+    let published = report.has_published().then(|| PUBLISHED_CAVEAT.to_owned());
+    method(report).into_iter().chain(published).chain(caveats(report)).collect()
+}
+
+/// What `±` and `p` mean, where they are shown.
+pub fn method(report: &Report) -> Vec<String> {
+    let seeds =
+        format!("Figures are the mean ± the standard deviation over {} seeds.", report.seeds);
+    let test = format!(
+        "p is from a paired test of {} against {}, corrected for the number of comparisons (Holm).",
+        heading(report.task, None, report.metric()),
+        report.baseline()
+    );
+    let notes = [(report.seeds > 1, seeds), (report.standings.len() > 1, test)];
+    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect()
+}
+
+/// What follows a recipe's name in the name of one point of a grid.
+pub fn variation(varied: &[(String, String)]) -> String {
+    varied.iter().map(|(key, value)| format!(" {key}={value}")).collect()
+}
 
 /// What a reader must know before trusting any score in this report.
 pub fn caveats(report: &Report) -> Vec<String> {
@@ -61,7 +85,7 @@ pub fn scope(report: &Report) -> String {
         _ if task.is_classes() => format!(" in {} classes", task.width()),
         _ => format!(" for {} labels", task.width()),
     };
-    format!("{} posts tested{what}: {}", evaluation.rows.len(), evaluation.run.split)
+    format!("{} posts tested{what}: {}", report.first_rows.len(), evaluation.run.split)
 }
 
 pub fn head_scope(report: &Report, head: usize) -> String {
@@ -79,8 +103,12 @@ pub fn shown_metrics(task: &Task) -> &'static [Metric] {
 
 /// A head's name comes first, since a class called `low` would otherwise pass for a bound.
 pub fn column(task: &Task, head: Option<usize>, metric: Metric) -> String {
-    let stem = name(metric).to_lowercase().replace(' ', "_");
+    let stem = metric_column(metric);
     head.map_or(stem.clone(), |head| format!("{}_{stem}", task.heads()[head]))
+}
+
+pub fn metric_column(metric: Metric) -> String {
+    name(metric).to_lowercase().replace(' ', "_")
 }
 
 pub fn heading(task: &Task, head: Option<usize>, metric: Metric) -> String {
@@ -102,6 +130,10 @@ fn name(metric: Metric) -> &'static str {
 /// With the four decimals that the papers print.
 pub fn published_score(value: Option<f64>) -> String {
     value.map_or(MISSING.into(), |value| format!("{value:.4}"))
+}
+
+pub fn estimate(Estimate { value, deviation, .. }: Estimate) -> String {
+    score(value) + &deviation.map_or(String::new(), |it| format!(" ± {}", score(Some(it))))
 }
 
 pub fn interval(interval: Option<Interval>) -> String {

@@ -68,6 +68,7 @@ pub fn run(Args { corpus, scores, recipe, student, seed, out }: Args) -> Result<
         posts: LabelledPosts { texts: &posts.texts_of(rows), labels, groups },
         unlabelled: &unlabelled,
         vectors: None,
+        shared: None,
         device: DeviceChoice::Cpu,
         seed: seed.value,
         observer: &console,

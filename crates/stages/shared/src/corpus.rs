@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use bronca_artifact::{
     Artifact, ArtifactError, Cells, Origin, OwnColumns, Roles, Split, fingerprint,
 };
-use bronca_input::LabelNeed;
+use bronca_input::{LabelNeed, Posts};
 use bronca_table::Table;
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +59,8 @@ pub struct Corpus {
     pub texts: Vec<String>,
     pub roles: Roles,
     pub header: CorpusHeader,
+    /// Each file's name and rows, if it was read from them just now.
+    pub files: Vec<(String, Range<usize>)>,
     is_sample: bool,
 }
 
@@ -68,8 +71,29 @@ pub fn corpus_origin(stage: &str, roles: &Roles, sample: bool) -> Origin {
 }
 
 impl Corpus {
-    /// Reads labelled files, exactly as the stage would. Any of them may be a corpus that it wrote.
+    /// For training, so some row has to be left for that.
     pub fn ingest(source: &Source, tests: &TestRows, seed: u64) -> Result<Self> {
+        let corpus = Self::read(source, tests, seed, |_| Ok(()))?;
+        corpus.require_training_rows(source).map(|()| corpus)
+    }
+
+    pub fn require_training_rows(&self, source: &Source) -> Result<()> {
+        ensure!(
+            self.roles.rows(Split::Train).next().is_some(),
+            "every row of {} is a test row, is grouped with one, or is excluded: none is left to train on",
+            source.name()
+        );
+        Ok(())
+    }
+
+    /// Reads labelled files, exactly as the stage would. Any of them may be a corpus that it wrote.
+    /// `look` sees each batch, with the columns that are not kept.
+    pub fn read(
+        source: &Source,
+        tests: &TestRows,
+        seed: u64,
+        mut look: impl FnMut(&Posts) -> Result<()> + Send,
+    ) -> Result<Self> {
         let (mut ids, mut texts) = (Vec::new(), Vec::new());
         let mut unread = BTreeSet::new();
         let facts = source.read(LabelNeed::Required, tests, seed, |posts| {
@@ -77,23 +101,18 @@ impl Corpus {
             unread.extend(names.filter(|name| OwnColumns::keeps(name)).map(str::to_owned));
             ids.extend(posts.ids.iter().flatten().map(str::to_owned));
             texts.extend(posts.texts.iter().flatten().map(str::to_owned));
-            Ok(())
+            look(posts)
         })?;
         for name in unread {
             note(format!("leaving out the column {name}: only the stages learn from it"));
         }
-        let CorpusFacts { roles, ids: unique, header, is_sample } = facts;
-        ensure!(
-            roles.rows(Split::Train).next().is_some(),
-            "every row of {} is a test row, is grouped with one, or is excluded: none is left to train on",
-            source.name()
-        );
+        let CorpusFacts { roles, ids: unique, header, files, is_sample } = facts;
         for (row, id) in ids.iter_mut().enumerate() {
             if let Cow::Owned(changed) = unique.of(row, id) {
                 *id = changed;
             }
         }
-        Ok(Self { ids, texts, roles, header, is_sample })
+        Ok(Self { ids, texts, roles, header, files, is_sample })
     }
 
     pub fn load(artifact: &Artifact) -> Result<Self, ArtifactError> {
@@ -101,7 +120,7 @@ impl Corpus {
         artifact.decode(|table| {
             let (ids, texts) = (table.column("id")?, table.column("text")?);
             let roles = Roles::from_columns(&origin.task, table)?;
-            Ok(Self { ids, texts, roles, header, is_sample: origin.sample })
+            Ok(Self { ids, texts, roles, header, files: Vec::new(), is_sample: origin.sample })
         })
     }
 

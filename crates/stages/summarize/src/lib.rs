@@ -5,17 +5,17 @@ mod scores;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bronca_artifact::{Artifact, CORPUS, ModelFolder, Origin, Split};
+use bronca_artifact::{Artifact, ModelFolder, Origin, Split};
 use bronca_device::DeviceChoice;
 use bronca_model::open_trained;
-use bronca_report::{Evaluation, Gathering, RESULT_FILES, ResultsFolder, Row, Run, System};
+use bronca_report::{Evaluation, Gathering, Question, ResultsFolder, Row, Run, System};
 use bronca_search::{LOG_FILE, TrialLog};
 use bronca_stage::{Console, Corpus, WordSources, print, protect_inputs};
 use bronca_table::Stored;
 
 use scores::Check;
 
-/// Compares systems on a corpus's test rows: results.parquet, predictions.parquet and report.html
+/// Compares systems on a corpus's test rows: tables, figures and report.html
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     bronca summarize artifacts/corpus.parquet artifacts/ngram-svm artifacts/unam-2019 --out results")]
@@ -33,25 +33,25 @@ pub struct Args {
 }
 
 pub fn run(Args { corpus, systems, out }: Args) -> Result<()> {
-    RESULT_FILES.iter().try_for_each(|name| protect_inputs(&out.join(name), [&corpus]))?;
+    ResultsFolder::files(&out).try_for_each(|file| protect_inputs(&file, [&corpus]))?;
     let results = ResultsFolder::claim(&out)?;
-    let artifact = Artifact::open_as(&corpus, CORPUS)?;
+    let artifact = bronca_edited::corpus(&corpus, &Console::default())?;
     let corpus = Corpus::load(&artifact)?;
     let tested = corpus.roles.labelled(Split::Test);
-    let texts = corpus.texts_of(&tested.rows);
 
     let mut origin = artifact.origin_of("summarize");
     let mut read = |folder: &PathBuf| {
         let model = ModelFolder::open(&folder.join("model"))?;
-        model.manifest().require_made_from(&artifact)?;
+        bronca_edited::require_same_test_rows(model.manifest(), &artifact)?;
         add_word_sources(&mut origin, model.origin());
-        read_system(folder, &corpus, &texts)
+        read_system(folder, &corpus)
     };
     let evaluation = Evaluation {
         systems: systems.iter().map(&mut read).collect::<Result<_>>()?,
-        rows: Row::all(&tested, &corpus.ids, &corpus.texts),
+        rows: Row::all(&tested, &corpus.ids, &corpus.texts, origin.seed.unwrap_or_default()),
         labels: tested.labels,
-        run: Run::new(&origin, corpus.header.to_string(), &corpus.roles, None),
+        run: Run::new(&origin, corpus.header.to_string(), Run::held_out(&corpus.roles)),
+        question: Question::default(),
     };
     print(results.write(&evaluation, &origin, &Console::default())?)
 }
@@ -61,7 +61,7 @@ fn add_word_sources(origin: &mut Origin, model: &Origin) {
     origin.inputs.extend(inputs.filter(|(kind, _)| WordSources::names(kind)));
 }
 
-fn read_system(folder: &Path, corpus: &Corpus, tested: &[&str]) -> Result<System> {
+fn read_system(folder: &Path, corpus: &Corpus) -> Result<System> {
     let (model_path, scores_path) = (folder.join("model"), folder.join("scores.parquet"));
     let scores = scores::read(&scores_path, corpus)?;
     let log = Some(folder.join("search").join(LOG_FILE)).filter(|path| path.exists());
@@ -72,7 +72,7 @@ fn read_system(folder: &Path, corpus: &Corpus, tested: &[&str]) -> Result<System
     let check = if is_linear { Check::LINEAR } else { Check::NEURAL };
     let mut gathering = Gathering::default();
     let model = gathering.add(trained, log.as_ref(), DeviceChoice::Cpu, &Console::default())?;
-    scores::require_from(&model, &scores, tested, check).with_context(|| {
+    scores::require_from(&model, &scores_path, check).with_context(|| {
         let (scores, model) = (scores_path.display(), model_path.display());
         format!("{scores} did not come from {model} as it is: run score --split test again")
     })?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use bronca_artifact::Split;
-use bronca_input::{LabelNeed, PostReader, ReadOptions};
+use bronca_input::{LabelNeed, PostReader, Posts, ReadOptions};
 use bronca_model::Model;
 use bronca_stage::Corpus;
 use bronca_table::Table;
@@ -49,11 +49,21 @@ pub fn read(path: &Path, corpus: &Corpus) -> Result<Scores> {
     Ok(scores.select(&Vec::from_iter((0..rows.len()).filter(|&at| labels.is_labelled(rows[at])))))
 }
 
-/// Scores `texts` again, and names the first thing that another device would not explain.
-pub fn require_from(model: &Model, stored: &Scores, texts: &[&str], check: Check) -> Result<()> {
-    let rows = Vec::from_iter((0..texts.len()).step_by(texts.len().div_ceil(check.rows).max(1)));
-    let fresh = model.score(&Vec::from_iter(rows.iter().map(|&row| texts[row])))?;
-    let stored = stored.select(&rows);
+/// Scores the file's posts again, and names the first thing that another device would not explain.
+pub fn require_from(model: &Model, path: &Path, check: Check) -> Result<()> {
+    let reader = PostReader::open(path, &ReadOptions::default(), LabelNeed::Ignored)?;
+    let batches = reader.collect::<Result<Vec<_>, _>>()?;
+    let step = batches.iter().map(Posts::len).sum::<usize>().div_ceil(check.rows).max(1);
+    batches.iter().try_for_each(|posts| {
+        let is_checked = Vec::from_iter((0..posts.len()).map(|row| row % step == 0));
+        require_batch_from(model, &posts.filter(&is_checked), check)
+    })
+}
+
+fn require_batch_from(model: &Model, posts: &Posts, check: Check) -> Result<()> {
+    let fresh = model.score_rows(&Vec::from_iter(posts.texts.iter().flatten()), &posts.others)?;
+    let table = Table::from_batch(Default::default(), &posts.others);
+    let stored = Scores::from_table(model.task(), &table)?;
 
     let gaps = (&fresh.probabilities - &stored.probabilities).abs();
     let largest = gaps.iter().copied().fold(0.0, f64::max);

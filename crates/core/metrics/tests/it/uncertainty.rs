@@ -1,4 +1,4 @@
-use bronca_metrics::{Bootstrap, HeadResults, Interval, Measures, Metric, paired_p_value};
+use bronca_metrics::{Bootstrap, HeadResults, Interval, Measures, Metric, holm, paired_p_value};
 
 fn head(labels: &[bool], decisions: &[bool]) -> HeadResults {
     HeadResults {
@@ -52,9 +52,29 @@ fn the_paired_test_counts_groups_however_many_heads_they_have() {
         let system = |decisions| Vec::from_iter((0..heads).map(|_| head(&labels, decisions)));
         let better: &[_] = &system(&labels);
         let worse: &[_] = &system(&[false, false, false, false, true, false]);
-        let p_value = |groups: [u32; 6], pair| paired_p_value(pair, &groups, 20_000, 1);
+        let f1 = |heads: &[Measures]| heads.iter().map(|head| head.confusion.f1()).sum();
+        let p_value = |groups: [u32; 6], pair| paired_p_value(pair, &f1, &groups, 20_000, 1);
         assert!((p_value([0, 1, 2, 3, 4, 5], [better, worse]) - 0.125).abs() < 0.01);
         assert!((p_value([0, 1, 0, 1, 4, 5], [worse, better]) - 0.5).abs() < 0.015);
         assert_eq!(p_value([0, 1, 2, 3, 4, 5], [worse, worse]), 1.0);
     }
+}
+
+#[test]
+fn holm_multiplies_each_p_value_by_those_left_and_keeps_their_order() {
+    let corrected = holm(&[0.04, 0.01, 0.03, 0.6, 0.005]);
+    for (found, expected) in corrected.iter().zip([0.09, 0.04, 0.09, 0.6, 0.025]) {
+        assert!((found - expected).abs() < 1e-12, "{corrected:?}");
+    }
+    assert_eq!(holm(&[0.7, 0.8]), [1.0, 1.0]);
+}
+
+#[test]
+fn the_p_value_of_a_resampled_difference_is_the_normal_one() {
+    // An accuracy of 0.55 on 400 posts lies two standard errors above a half.
+    let decisions = Vec::from_iter((0..400).map(|post| post < 220));
+    let groups = Vec::from_iter(0..400);
+    let bootstrap = Bootstrap::draw(&[&[head(&[true; 400], &decisions)]], &groups, 8000, 1);
+    let p_value = bootstrap.p_value(|systems| Some(systems[0][0].get(Metric::Accuracy)? - 0.5));
+    assert!((p_value - 0.0455).abs() < 0.015, "{p_value}");
 }

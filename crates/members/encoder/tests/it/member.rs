@@ -19,6 +19,7 @@ fn fit(rows: &Exercise) -> Box<dyn Member> {
         posts: LabelledPosts { texts: &rows.texts(), labels: &rows.labels, groups: &rows.groups },
         unlabelled: &[],
         vectors: None,
+        shared: None,
         device: DeviceChoice::Cpu,
         seed: 0,
         observer: &Unobserved,

@@ -8,12 +8,14 @@ use bronca_publish::{mask, mask_addresses};
 use bronca_task::{Labels, Scores};
 use minijinja::{Value, context};
 
+use crate::doubts::DoubtedLabel;
 use crate::{Row, SearchRecord, wording};
 
 /// How many terms of each sign the page shows.
 const STRONGEST_TERMS: usize = 12;
 /// How many mistakes of each kind the page shows.
 const CONFIDENT_MISTAKES: usize = 5;
+const DOUBTED_LABELS: usize = 20;
 
 pub fn label_confusion(name: &str, results: &HeadResults) -> Value {
     let Confusion { true_positives, false_positives, false_negatives, true_negatives } =
@@ -77,6 +79,20 @@ pub fn confident_mistakes(rows: &[Row], results: &HeadResults, label: bool) -> V
         context! { id => mask_addresses(&row(at).id), text => mask(&row(at).text), probability }
     };
     mistakes.into_iter().take(CONFIDENT_MISTAKES).map(show).collect()
+}
+
+pub fn doubted_labels(doubted: &[DoubtedLabel]) -> Vec<Value> {
+    let show = |DoubtedLabel { row, head, label, probability, conflict }: &DoubtedLabel| {
+        context! {
+            id => mask_addresses(&row.id),
+            text => mask(&row.text),
+            head,
+            label,
+            probability => wording::score(Some(*probability)),
+            conflict => conflict.map(|row| mask_addresses(&row.id)),
+        }
+    };
+    doubted.iter().take(DOUBTED_LABELS).map(show).collect()
 }
 
 pub fn winner(search: &SearchRecord) -> Value {

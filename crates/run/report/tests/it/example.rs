@@ -1,17 +1,8 @@
-use bronca_member::Evidence;
-use bronca_report::{Evaluation, Row, Run, System};
+use bronca_report::{Evaluation, Question, Row, Run, System};
 use bronca_task::{Labels, Scores, Task};
 
 pub fn answering(name: &str, scores: Scores) -> System {
-    System {
-        name: name.into(),
-        recipe: format!("# the recipe of {name}"),
-        scores,
-        evidence: Evidence::default(),
-        searches: Vec::new(),
-        fairness: Vec::new(),
-        behaviours: Vec::new(),
-    }
+    System { recipe: format!("# the recipe of {name}"), ..System::answering(name, scores) }
 }
 
 /// A system that is wrong on its first `mistakes` rows, the earliest most confidently. It takes
@@ -44,6 +35,8 @@ pub fn evaluation_of(labels: Labels) -> Evaluation {
         text: text(at),
         group: at as u32,
         fold: Some(at as u32 % 5),
+        seed: 8_675,
+        cells: Vec::new(),
     };
     let run = Run {
         source: "posts.csv, label HS".into(),
@@ -54,7 +47,13 @@ pub fn evaluation_of(labels: Labels) -> Evaluation {
         is_sample: false,
     };
     let systems = vec![system("unam-2019", &labels, 40), system("strong", &labels, 4)];
-    Evaluation { rows: (0..labels.len()).map(row).collect(), labels, systems, run }
+    Evaluation {
+        rows: (0..labels.len()).map(row).collect(),
+        labels,
+        systems,
+        run,
+        question: Question::default(),
+    }
 }
 
 /// 100 rows, every fourth aggressive.

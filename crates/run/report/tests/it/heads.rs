@@ -60,15 +60,15 @@ fn classes_are_averaged_over_those_that_occur() {
 #[test]
 fn predictions_have_the_columns_of_their_task() {
     let names = |evaluation| columns(&Report::new(&evaluation).unwrap().predictions());
-    assert_eq!(names(evaluation()), "system id text label group fold probability aggressive");
+    assert_eq!(names(evaluation()), "system id text label group fold seed probability aggressive");
     assert_eq!(
         names(three_labels()),
-        "system id text label_hate label_group label_threat row_group fold \
+        "system id text label_hate label_group label_threat row_group fold seed \
          probability_hate hate probability_group group probability_threat threat"
     );
     assert_eq!(
         names(classes()),
-        "system id text label group fold class \
+        "system id text label group fold seed class \
          probability_absent probability_low probability_middle probability_high"
     );
 }

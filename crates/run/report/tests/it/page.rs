@@ -53,7 +53,8 @@ fn the_most_confident_mistakes_come_first_and_a_duplicate_only_once() {
     evaluation.rows[2].group = 1;
     evaluation.systems.truncate(1);
     let page = html(&evaluation);
-    let place = |row: usize| page.find(&text(row));
+    let (_, own_section) = page.split_once("<section id=\"system-1\"").unwrap();
+    let place = |row: usize| own_section.find(&text(row));
     let mut shown: Vec<usize> = (0..100).filter(|&row| place(row).is_some()).collect();
     shown.sort_by_key(|&row| place(row));
     assert_eq!(shown, [1, 3, 5, 6, 7, 0, 4, 8, 12, 16]);

@@ -63,5 +63,5 @@ fn random_labels_score_at_chance() {
 fn the_papers_recipe_declares_a_valid_space() {
     let recipe = include_str!("../../../../../recipes/unam-2019.toml");
     let outcome = search(&recipe.replace("[search]\n", "[search]\nseconds = 1e-9\n"));
-    assert_eq!(outcome.log.keys().len(), 12);
+    assert_eq!(outcome.log.keys().len(), 9);
 }

@@ -2,7 +2,7 @@ use bronca_member::EpochLosses;
 use bronca_metrics::{Bin, Confusion, Cut, HeadResults, cuts, reliability};
 use bronca_publish::{Axis, Chart, Colour, Mark, Point};
 
-use crate::Report;
+use crate::{Report, SearchRecord, wording};
 
 const LARGE: (u32, u32) = (520, 340);
 const SMALL: (u32, u32) = (380, 230);
@@ -20,7 +20,8 @@ pub fn precision_recall(report: &Report, head: usize) -> Chart {
     for (place, standing) in report.standings.iter().enumerate().rev() {
         let (results, colour) = (&standing.results[head], Colour::nth(place));
         let curve = thinned_cuts(results).into_iter().map(|cut| point(cut.confusion));
-        marks.push(Mark::Line(curve.collect(), colour));
+        marks
+            .extend(standing.system.has_probabilities.then(|| Mark::Line(curve.collect(), colour)));
         let own = Confusion::of(&results.labels, &results.decisions);
         dots.push(Mark::Dot { at: point(own), radius: 5.0, colour });
     }
@@ -39,7 +40,9 @@ pub fn precision_recall(report: &Report, head: usize) -> Chart {
 pub fn calibration(report: &Report, head: usize) -> Chart {
     let point = |bin: &Bin| (bin.mean_probability, bin.positive_share);
     let mut marks = vec![Mark::Guide([(0.0, 0.0), (1.0, 1.0)])];
-    for (place, standing) in report.standings.iter().enumerate().rev() {
+    for (place, standing) in
+        report.standings.iter().enumerate().rev().filter(|(_, it)| it.system.has_probabilities)
+    {
         let HeadResults { labels, probabilities, .. } = &standing.results[head];
         let bins = reliability(labels, probabilities, CALIBRATION_BINS);
         let colour = Colour::nth(place);
@@ -53,18 +56,48 @@ pub fn calibration(report: &Report, head: usize) -> Chart {
     Chart { title: "Calibration".into(), size: LARGE, x, y, marks, legend: systems(report) }
 }
 
-pub fn f1_by_threshold(results: &HeadResults, colour: Colour) -> Chart {
+/// `None` for a class, which no threshold picks, and for a system that gives only verdicts.
+pub fn f1_by_threshold(report: &Report, place: usize, head: usize) -> Option<Chart> {
+    let (standing, colour) = (&report.standings[place], Colour::nth(place));
+    if report.task.is_classes() || !standing.system.has_probabilities {
+        return None;
+    }
+    let results = &standing.results[head];
     let point = |cut: Cut| (cut.threshold, cut.confusion.f1());
     let line = Mark::Line(thinned_cuts(results).into_iter().map(point).collect(), colour);
     let (x, y) = (Axis::unit("threshold on the probability"), Axis::unit("F1"));
-    Chart {
-        title: "F1 by threshold".into(),
-        size: SMALL,
+    let legend = vec![(standing.system.name.clone(), colour)];
+    Some(Chart { title: "F1 by threshold".into(), size: SMALL, x, y, marks: vec![line], legend })
+}
+
+/// `None` where there is nothing to plot.
+pub fn learning(report: &Report) -> Option<Chart> {
+    let (mut marks, mut legend, mut all) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, colour) in systems(report) {
+        let own = report.learning.iter().filter(|point| point.figures.system == name);
+        let points = Vec::from_iter(own.filter_map(|point| {
+            Some((
+                point.training_posts as f64,
+                point.figures.estimate(None, report.metric()).value?,
+            ))
+        }));
+        legend.extend((!points.is_empty()).then_some((name, colour)));
+        all.extend(&points);
+        marks.extend(points.iter().map(|&at| Mark::Dot { at, radius: 3.5, colour }));
+        marks.push(Mark::Line(points, colour));
+    }
+    let most = report.learning.iter().map(|point| point.training_posts).max()?;
+    let metric = wording::heading(report.task, None, report.metric());
+    let y = Axis::around(&metric, all.iter().map(|&(_, value): &Point| value));
+    let x = Axis::count("training posts", most);
+    (!all.is_empty()).then(|| Chart {
+        title: "Learning curve".into(),
+        size: LARGE,
         x,
         y,
-        marks: vec![line],
-        legend: Vec::new(),
-    }
+        marks,
+        legend,
+    })
 }
 
 /// `None` where there is nothing to plot.
@@ -86,7 +119,8 @@ pub fn loss(epochs: &[EpochLosses], colour: Colour) -> Option<Chart> {
 }
 
 /// `None` where there is nothing to plot.
-pub fn search(trials: &[Option<f64>], colour: Colour) -> Option<Chart> {
+pub fn search(searches: &[SearchRecord], colour: Colour) -> Option<Chart> {
+    let trials = &searches.first()?.trials;
     let scores = numbered(trials.iter().copied());
     let &first = scores.first()?;
     let mut steps = vec![first];
