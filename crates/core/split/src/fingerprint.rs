@@ -30,6 +30,15 @@ const FOLDED: [u8; 256] = {
     folded
 };
 
+/// What [`fold`] makes of `À` to `ÿ`, whose first byte is 0xC3, and its length.
+static ACCENTED: LazyLock<[([u8; 4], usize); 64]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let mut folded = [0; 4];
+        let length = fold(char::from(0xc0 + index as u8), &mut folded);
+        (folded, length)
+    })
+});
+
 pub struct Fingerprint {
     pub whole: u64,
     /// A hash for each length in `OPENINGS`, or 0 where the content is shorter.
@@ -70,7 +79,7 @@ fn without_retweet_marks(text: &str) -> &str {
 fn content_of(text: &str) -> Vec<u8> {
     // No character grows to more than three times its length.
     let mut content = vec![0; 3 * text.len()];
-    let (mut read, mut written) = (0, 0);
+    let (mut read, mut written, accented) = (0, 0, &*ACCENTED);
     while let Some(&byte) = text.as_bytes().get(read) {
         let folded = FOLDED[usize::from(byte)];
         if folded != SPECIAL {
@@ -81,7 +90,11 @@ fn content_of(text: &str) -> Vec<u8> {
             continue;
         }
         let rest = &text[read..];
-        if let Some(character) = rest.chars().next().filter(|first| !first.is_ascii()) {
+        if let [0xc3, second, ..] = rest.as_bytes() {
+            let (folded, length) = accented[usize::from(second & 0x3f)];
+            content[written..written + folded.len()].copy_from_slice(&folded);
+            (read, written) = (read + 2, written + length);
+        } else if let Some(character) = rest.chars().next().filter(|first| !first.is_ascii()) {
             written += fold(character, &mut content[written..]);
             read += character.len_utf8();
         } else if let Some(length) = link_length(rest).or_else(|| mention_length(rest)) {
