@@ -7,7 +7,7 @@ use arrow_array::{RecordBatch, StringArray};
 use crate::columns::strings;
 use crate::error::{Place, Problem, excerpt};
 use crate::label_file::LabelFile;
-use crate::label_lists::{ListReading, answered, lists};
+use crate::label_lists::{Answer, ListReading, lists};
 use crate::labels::{LabelParser, Meaning, agree, most_slips};
 use crate::notes::Note;
 use crate::rows::{Position, RawRows};
@@ -96,9 +96,13 @@ impl LabelColumn {
             // A rejected choice among several says nothing of any.
             let is_choice = rows.table.schema_ref().field(index).name() == CHOICES;
             for (row, meaning) in meanings.iter_mut().enumerate() {
-                let answer = answers.value(row);
-                let answer = if is_choice && answer == "reject" { "ignore" } else { answer };
-                *meaning = answered(*meaning, values.value(row), answer);
+                let answer = match Answer::of(answers.value(row)) {
+                    Some(Answer::Reject) if is_choice => Answer::Ignore,
+                    // A row that came from elsewhere has no answer.
+                    None if answers.value(row).is_empty() => Answer::Accept,
+                    answer => answer.unwrap_or(Answer::Ignore),
+                };
+                *meaning = answer.applied_to(*meaning, values.value(row));
             }
         }
         for (row, meaning) in meanings.iter().enumerate() {

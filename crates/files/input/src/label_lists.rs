@@ -7,6 +7,8 @@ use serde_json::Value;
 use crate::columns::strings;
 use crate::error::Problem;
 use crate::labels::{LabelParser, Meaning, class_key, is_usual};
+use crate::names;
+use crate::notes::Note;
 
 /// Nothing for a cell that is null, or a blank beside lists.
 pub type Lists = Vec<Option<Vec<String>>>;
@@ -47,7 +49,7 @@ fn names_in(value: &Value) -> Option<Vec<String>> {
 }
 
 pub fn holds(list: &[String], label: &str) -> bool {
-    list.iter().any(|name| crate::names::same(name, label))
+    list.iter().any(|name| names::same(name, label))
 }
 
 /// Turns each list into the one value that a plain column would have.
@@ -89,9 +91,9 @@ impl ListReading {
         values
     }
 
-    pub fn note(&self) -> Option<crate::Note> {
+    pub fn note(&self) -> Option<Note> {
         let mean_no = self.empty_means_no.filter(|_| self.empty > 0)?;
-        Some(crate::Note::EmptyLists { rows: self.empty, mean_no })
+        Some(Note::EmptyLists { rows: self.empty, mean_no })
     }
 }
 
@@ -110,19 +112,34 @@ fn settled(list: &[String], parser: &LabelParser) -> String {
     if is_tied { String::new() } else { list[best].clone() }
 }
 
-/// Whether these are Prodigy's answers to "is this label right?".
-pub fn are_answers(cells: &StringArray) -> bool {
-    let mut filled = cells.iter().flatten().filter(|cell| !cell.is_empty()).peekable();
-    filled.peek().is_some() && filled.all(|cell| ["accept", "reject", "ignore"].contains(&cell))
+/// Prodigy's reply to "is this label right?".
+#[derive(Clone, Copy, PartialEq)]
+pub enum Answer {
+    Accept,
+    Reject,
+    Ignore,
 }
 
-/// To reject a class, or a label that is not the one we read, says nothing of ours.
-pub fn answered(meaning: Meaning, label: &str, answer: &str) -> Meaning {
-    match (answer, meaning) {
-        ("reject", Meaning::Degree(degree)) if degree > 0.0 || is_usual(label) => {
-            Meaning::Degree(1.0 - degree)
+impl Answer {
+    pub fn of(cell: &str) -> Option<Self> {
+        let all = [("accept", Self::Accept), ("reject", Self::Reject), ("ignore", Self::Ignore)];
+        let found = all.into_iter().find(|(name, _)| cell.trim().eq_ignore_ascii_case(name));
+        found.map(|(_, answer)| answer)
+    }
+
+    pub fn fills(cells: &StringArray) -> bool {
+        let filled = cells.iter().flatten().filter(|cell| !cell.is_empty());
+        2 * filled.clone().filter_map(Self::of).count() > filled.count()
+    }
+
+    /// To reject a class, or a label that is not the one we read, says nothing of ours.
+    pub fn applied_to(self, meaning: Meaning, label: &str) -> Meaning {
+        match (self, meaning) {
+            (Self::Accept, _) => meaning,
+            (Self::Reject, Meaning::Degree(degree)) if degree > 0.0 || is_usual(label) => {
+                Meaning::Degree(1.0 - degree)
+            }
+            _ => Meaning::Unlabelled,
         }
-        ("reject" | "ignore", _) => Meaning::Unlabelled,
-        _ => meaning,
     }
 }

@@ -37,7 +37,8 @@ const TIME: &[&str] = &[
     "time", "datetime", "fechahora", "fechayhora", "timestamp", "createdat", "createdutc",
     "createdtime", "createtime", "createtimeiso", "created", "publishedat", "published", "postedat",
     "fechadepublicacion", "fechapublicacion", "fechadecreacion", "fechacreacion", "publicado",
-    "creado", "date", "fecha", "timestampms", "marcatemporal", "marcadetiempo", "ts", "dia", "day",
+    "creado", "date", "fecha", "timestampms", "commentcreatetimestamp", "marcatemporal",
+    "marcadetiempo", "ts", "dia", "day",
 ];
 
 const LIST_MARKS: [char; 2] = [',', '|'];

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 const PIECE_BYTES: usize = 64 << 10;
 const PIECES_AHEAD: usize = 32;
 /// How long the first bytes wait for more by which to judge their layout.
-const PATIENCE: Duration = Duration::from_millis(15);
+const PATIENCE: Duration = Duration::from_millis(10);
 
 type Piece = io::Result<Vec<u8>>;
 

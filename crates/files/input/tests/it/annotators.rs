@@ -13,7 +13,7 @@ fn lines(rows: &[Value]) -> String {
 fn prodigys_answer_decides() {
     let cases = [
         ("AGRESIVO", "accept", Some(true)),
-        ("AGRESIVO", "reject", Some(false)),
+        ("AGRESIVO", "Reject ", Some(false)),
         ("AGRESIVO", "ignore", None),
         ("NO_AGRESIVO", "reject", Some(true)),
     ];

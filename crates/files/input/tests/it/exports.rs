@@ -21,8 +21,14 @@ const WITHOUT_IDS: [&str; 6] = [
     "tiktok-data",
 ];
 /// The account's own posts, which do not name it.
-const WITHOUT_AUTHORS: [&str; 5] =
-    ["x-archive", "facebook-posts", "instagram-comments", "instagram-posts", "tiktok-data"];
+const WITHOUT_AUTHORS: [&str; 6] = [
+    "x-archive",
+    "x-notes",
+    "facebook-posts",
+    "instagram-comments",
+    "instagram-posts",
+    "tiktok-data",
+];
 const WITH_LOCAL_TIMES: [&str; 2] = ["telegram", "tiktok-data"];
 const LABELLED: [&str; 2] = ["label-studio", "doccano"];
 
@@ -95,6 +101,24 @@ fn tables_of_youtube_and_snscrape_are_plain_too() {
     assert_eq!(read("a.csv", display).texts(), ["dijo \"no\"\ny se fue <3"]);
     let twins = "id,content,rawContent,renderedContent\n1,a &amp; b,a &amp; b,a y b\n";
     assert_eq!(read("a.csv", twins).texts(), ["a & b"]);
+    assert_eq!(read("a.csv", "content,renderedContent\na &amp; b,a y b\n").texts(), ["a & b"]);
+    let takeout = r#"Comment ID,Comment Text
+1,"{""text"":""vete""},{""text"":""\n""},{""text"":""ya""}"
+2,"{""takeoutSegments"":[{""text"":""no""}]}"
+3,"{""otra"":1}""#;
+    assert_eq!(read("a.csv", takeout).texts(), ["vete\nya", "no", r#"{"otra":1}"#]);
+}
+
+#[test]
+fn metas_bytes_are_mended_in_any_script_and_when_saved_again() {
+    for text in ["Cállate", "привет", "Łukasz", "ｍｅｎｓｏ"] {
+        let escaped: String = text.bytes().map(|byte| format!("\\u{byte:04x}")).collect();
+        for spelt in [escaped, text.bytes().map(char::from).collect()] {
+            let chat = r#"{"messages":[{"sender_name":"TEXT","content":"TEXT"}]}"#;
+            let read = read("message_1.json", chat.replace("TEXT", &spelt));
+            assert_eq!([read.texts(), read.other("author")], [[text]; 2]);
+        }
+    }
 }
 
 #[test]

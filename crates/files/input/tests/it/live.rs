@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bronca_input::{LabelNeed, PostReader, ReadOptions};
 
+use crate::exports::export;
 use crate::support::*;
 
 /// Each piece is sent only once the post before it has been read. Gives the remarks.
@@ -43,4 +45,23 @@ fn a_late_key_or_a_new_type_stops_no_stream() {
         "\"tres\",\"nota\":1}\n",
     ];
     assert!(assert_streams(&[], pieces).contains("\"nota\""));
+}
+
+#[test]
+fn a_stream_may_begin_with_events_that_are_not_posts() {
+    let events = std::fs::read_to_string(export("bluesky-jetstream.jsonl")).unwrap();
+    let (deletion, posts) = events.split_once('\n').unwrap();
+    let (source, mut sink) = std::io::pipe().unwrap();
+    let path = PathBuf::from(format!("/dev/fd/{}", source.as_raw_fd()));
+    let options = ReadOptions { is_live: true, ..options(&[]) };
+    writeln!(sink, "{deletion}").unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            // Long enough for the reader to have looked at the first line alone.
+            std::thread::sleep(Duration::from_millis(200));
+            sink.write_all(posts.as_bytes()).unwrap();
+        });
+        let read = drain(PostReader::open(&path, &options, LabelNeed::Ignored).unwrap());
+        assert_eq!(read.unwrap().other("author"), ["beto", "ana"]);
+    });
 }

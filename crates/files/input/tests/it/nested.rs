@@ -13,6 +13,8 @@ fn replies_are_rows_under_any_key() {
         json!({"edges": [{"node": {"text": "hola"}}, {"node": {"text": "vete"}}]}),
         json!({"0": {"texto": "hola"}, "1": {"texto": "vete"}}),
         json!({"post": "hola", "replies": ["vete"]}),
+        json!({"text": "hola", "reply": {"text": "vete"}}),
+        json!({"actor": {"name": {"text": "Ana"}}, "a": {"text": "hola"}, "b": {"text": "vete"}}),
         json!([{"text": "hola"}, {"text": ["ve", {"type": "bold", "text": "te"}]}]),
     ];
     for shape in shapes {
@@ -31,6 +33,13 @@ fn parts_of_a_post_are_not_posts() {
     assert_eq!(read("a.jsonl", post.to_string()).texts(), ["hola #tema"]);
     let scored = json!({"text": "a", "probability": 0.1, "aggressive": false, "replies": [post]});
     assert_eq!(read("a.jsonl", scored.to_string()).texts(), ["a"]);
+}
+
+#[test]
+fn a_second_text_that_some_rows_lack_displaces_no_post() {
+    let rows =
+        "{\"caption\":\"foto\"}\n{\"caption\":\"foto\",\"text\":\"uno\"}\n{\"text\":\"dos\"}";
+    assert_eq!(read("a.jsonl", rows).texts(), ["", "uno", "dos"]);
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn an_archive_gives_its_posts_and_not_its_settings() {
         ("assets/js/main.js", "function (){"),
         ("data/like.js", r#"window.YTD.like.part0 = [{"like":{"text":"ajeno"}}]"#),
         ("data/tweets.js", &tweets),
+        ("data/files/gastos.csv", "text,monto\nrenta,1,2\n"),
         ("ads/no-data.txt", "No hay datos"),
     ]);
     assert_eq!(read("twitter.zip", &archive).texts().len(), 2);

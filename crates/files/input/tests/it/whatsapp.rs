@@ -8,7 +8,7 @@ STAMP - Ana cambió el asunto a \"Avisos: calle 5\"
 STAMP - Beto: Cállate, menso
 
 y no: vuelvas
-STAMP - Ana: <Multimedia omitido>
+STAMP\u{a0}-\u{a0}Ana:\u{a0}<Multimedia omitido>
 STAMP - Ana: IMG-1.jpg (archivo adjunto)
 mira - esto <Se editó este mensaje.>
 ";
@@ -50,6 +50,13 @@ fn the_last_date_may_settle_the_first_and_doubt_is_told() {
     for read in [told, shown] {
         assert_eq!((&*read.other("time")[0], &*read.remarks), ("2025-01-02T21:06:00", ""));
     }
+}
+
+#[test]
+fn messages_copied_without_their_year_keep_their_time_as_written() {
+    let read = read("a.txt", "[29/2, 9:06 p. m.] Beto: vete\nya\n[1/3, 9:07 a. m.] Ana: no\n");
+    assert_eq!(read.texts(), ["vete\nya", "no"]);
+    assert_eq!(read.other("time"), ["29/2, 9:06 p. m.", "1/3, 9:07 a. m."]);
 }
 
 #[test]

@@ -102,7 +102,8 @@ impl Records {
             self.doubtful.get_or_insert(place);
         }
         let Cells { spans, unescaped, .. } = &self.cells;
-        Ok(Some(match (as_str(raw), as_str(unescaped)) {
+        let unescaped = if unescaped.is_empty() { Some("") } else { as_str(unescaped) };
+        Ok(Some(match (as_str(raw), unescaped) {
             (Some(content), Some(unescaped)) => {
                 Record { place, raw, fault, content, unescaped, spans }
             }

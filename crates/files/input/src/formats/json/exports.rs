@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::path::{Included, KeyPath, objects_at};
-use super::value::{Object, Value, quoted};
+use super::value::{Object, Value, quoted, spelt_in_bytes};
 use super::walk::Spot;
 use crate::markup::Markup;
 use crate::times::WrittenTime;
@@ -34,6 +34,7 @@ pub struct Export {
     label: Paths,
     replies: Paths,
     notices: Paths,
+    events: Paths,
     retweeted: Paths,
 }
 
@@ -84,6 +85,11 @@ impl Export {
         self.notices.hold(object)
     }
 
+    /// Whether this is one of the events that its stream has between posts.
+    pub fn is_other_event(&self, object: &Object) -> bool {
+        self.events.hold(object) && self.text(object, &Spot::default()).is_none()
+    }
+
     pub fn has_replies_under(&self, key: &str) -> bool {
         self.replies.is_key(key)
     }
@@ -128,6 +134,8 @@ impl Export {
         for path in self.text.each() {
             let markup = self.markup.or_else(|| Markup::of_column(path.0.last()?));
             for text in path.values(object, &spot.included).into_iter().filter_map(Value::post) {
+                // A program that saves Meta's JSON again drops the escapes, and keeps the fault.
+                let text = spelt_in_bytes(&text).map_or(text, Cow::Owned);
                 let text = markup.map_or_else(|| text.to_string(), |markup| markup.undo(&text));
                 if !text.is_empty() {
                     return Some(text);
@@ -148,6 +156,9 @@ impl Export {
         let own = |key| object.get(key).filter(|value| !value.is_nested() && !value.is_null());
         let id = self.id.first(object, spot).map(|id| id.0.into());
         let author = self.author.first(object, spot).or_else(|| own("author"));
+        let author = author.map(|author| {
+            spelt_in_bytes(&author.text()).map_or(author.0.into(), |name| quoted(&name).into())
+        });
         let time = self.time.first(object, spot).or_else(|| own("time")).map(|time| {
             let exact = WrittenTime::parse(&time.text()).and_then(WrittenTime::show_if_clear);
             exact.map_or(time.0.into(), |exact| quoted(&exact).into())
@@ -157,7 +168,7 @@ impl Export {
         let is_dated = !self.time.0.is_empty();
         let columns = [
             ("id", id),
-            ("author", is_dated.then(|| author.map_or_else(null, |author| author.0.into()))),
+            ("author", is_dated.then(|| author.unwrap_or_else(null))),
             ("time", is_dated.then(|| time.unwrap_or_else(null))),
             ("label", label),
         ];

@@ -22,13 +22,14 @@ use crate::error::{Place, Problem, RowFault};
 use crate::notes::Note;
 use crate::options::ReadOptions;
 use crate::rows::{RawRows, RowSource, RowsBuilder};
-use crate::supply::Supply;
-use crate::text::Text;
+use crate::supply::{CHUNK, Supply};
+use crate::text::{Text, as_str};
+use exports::EXPORTS;
 use posts::PostFinder;
 use records::Records;
 use shape::Shape;
 use survey::Keys;
-use value::{Member, Value};
+use value::{Member, Object, Value};
 
 /// What the rows of one value may take up, since each has a cell for every column.
 const VALUE_BYTES: usize = 256 << 20;
@@ -51,7 +52,8 @@ struct Table {
 }
 
 impl Json {
-    pub fn open(supply: &Supply, text: Text, options: &ReadOptions) -> Result<Self, Problem> {
+    pub fn open(supply: &Supply, mut text: Text, options: &ReadOptions) -> Result<Self, Problem> {
+        while text.is_live() && has_only_other_events(&text) && text.extend()? {}
         let can_stream = records::is_one_a_line(text.rest());
         let mut passes = Passes::new(supply, text, can_stream, options)?;
         let shape = Shape::of(Records::new(passes.preview()?), options)?;
@@ -65,6 +67,15 @@ impl Json {
         let table = Table { keys, rows, full: VecDeque::new(), slots: Vec::new(), late_key: None };
         Ok(Self { records: Records::new(text), finder, table })
     }
+}
+
+/// A stream's first post settles its columns, and a like or a deletion may come before it.
+fn has_only_other_events(text: &Text) -> bool {
+    let is_other_event = |line: &str| {
+        Object::parse(line).is_ok_and(|object| EXPORTS.iter().any(|it| it.is_other_event(&object)))
+    };
+    text.rest().len() < CHUNK
+        && as_str(text.head().rest()).is_some_and(|head| head.lines().all(is_other_event))
 }
 
 impl RowSource for Json {

@@ -10,6 +10,7 @@ use super::text_keys::TextKeys;
 use super::value::{Member, Object, Value, quoted};
 use super::walk::{Search, Spot, is_usual_for_replies, walk};
 use crate::error::{Place, Problem, RowFault};
+use crate::limits;
 use crate::options::ReadOptions;
 
 /// Takes each post's cells or what is wrong with it, its place and its JSON.
@@ -55,7 +56,10 @@ type MadeCell<'a> = (String, Cow<'a, str>);
 impl<F: TakePost> Reading<'_, '_, F> {
     fn give(&mut self, cells: Result<&[Member], RowFault>, json: &[u8]) -> Result<(), Problem> {
         let offset = json.first().and_then(|first| self.rest.element_offset(first)).unwrap_or(0);
-        (self.place, self.rest) = (self.place.after(&self.rest[..offset]), &self.rest[offset..]);
+        if offset > 0 {
+            (self.place, self.rest) =
+                (self.place.after(&self.rest[..offset]), &self.rest[offset..]);
+        }
         (self.take)(cells, self.place, json)
     }
 
@@ -76,7 +80,7 @@ impl<F: TakePost> Reading<'_, '_, F> {
         for (key, value) in own {
             match made.iter().any(|(name, _)| *name == key) {
                 _ if value.is_nested() && self.holds_replies(&key) => {}
-                true if value.is_nested() && key != self.finder.shape.text => {
+                true if value.is_nested() => {
                     cells.push((format!("input_{key}").into(), value));
                 }
                 true => {}
@@ -99,7 +103,12 @@ impl<F: TakePost> Reading<'_, '_, F> {
         }
         let mut made = vec![(column.clone(), quoted(&text).into())];
         made.extend(export.columns(object, spot).map(|(name, json)| (name.to_owned(), json)));
-        let own = object.members.iter().filter(|(key, _)| !export.replaces(key)).cloned().collect();
+        let own = object
+            .members
+            .iter()
+            .filter(|(key, _)| key != column && !export.replaces(key))
+            .cloned()
+            .collect();
         self.give_with(made, own, object, spot).map(|()| true)
     }
 
@@ -112,6 +121,10 @@ impl<F: TakePost> Reading<'_, '_, F> {
             let Some((key, text)) = self.finder.text_keys.find(object, spot) else {
                 return Ok(false);
             };
+            // Posts that lie elsewhere may call their text otherwise. Among the file's own rows,
+            // a second name is a second column, and the user must choose.
+            let keeps_key = self.is_home(spot) && self.finder.text_keys.typed.is_none();
+            let column = if keeps_key { &key } else { column };
             made.push((column.clone(), quoted(&text.post().unwrap_or_default()).into()));
             moved = Some(key);
         }
@@ -121,8 +134,10 @@ impl<F: TakePost> Reading<'_, '_, F> {
             return self.give(Ok(&object.members), object.json.as_bytes()).map(|()| true);
         }
         let mut own = object.members.clone();
-        own.retain(|(key, _)| moved.as_deref() != Some(key));
-        for member in spot.wrapping.iter().rev().take(crate::limits::COLUMNS) {
+        own.retain(|(key, value)| {
+            moved.as_deref() != Some(key) && !(key == column && value.is_nested())
+        });
+        for member in spot.wrapping.iter().rev().take(limits::COLUMNS) {
             if own.iter().all(|(key, _)| *key != member.0) {
                 own.push(member.clone());
             }

@@ -60,7 +60,10 @@ impl Records {
             place: self.text.place(),
             path: &self.path,
             is_element: self.entered.last().is_none_or(|inner| !inner.is_object),
-            json: self.text.take(length).trim_ascii(),
+            json: match self.is_lines {
+                true => self.text.take_line(length).trim_ascii(),
+                false => self.text.take(length),
+            },
         }))
     }
 
@@ -165,7 +168,9 @@ impl Records {
     fn peek(&mut self) -> Result<Option<u8>, Problem> {
         loop {
             let rest = self.text.rest();
-            self.text.take(rest.len() - rest.trim_ascii_start().len());
+            if rest.first().is_some_and(u8::is_ascii_whitespace) {
+                self.text.take(rest.len() - rest.trim_ascii_start().len());
+            }
             if !self.text.rest().is_empty() || !self.text.extend()? {
                 return Ok(self.text.rest().first().copied());
             }

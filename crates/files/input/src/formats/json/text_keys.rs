@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::path::{KeyPath, single};
 use super::value::{Object, Value};
 use super::walk::Spot;
-use crate::limits;
 use crate::options::ReadOptions;
+use crate::{limits, names};
 
 pub struct TextKeys {
     options: ReadOptions,
@@ -39,8 +39,9 @@ impl TextKeys {
         }
         let is_post =
             |key: &str, value: &Value| value.is_string() || (key == "text" && is_text(value));
-        let mut members = object.members.iter();
-        let (key, value) = members.find(|(key, value)| is_post(key, value) && self.has(key))?;
+        let texts = object.members.iter().filter(|(key, it)| is_post(key, it) && self.has(key));
+        let (key, value) =
+            texts.min_by_key(|(key, _)| (key == names::LESSER_TEXT, key != "text"))?;
         Some((key.to_string(), *value))
     }
 

@@ -83,7 +83,8 @@ impl<'a> Value<'a> {
             return Cow::Borrowed(&self.0[1..self.0.len() - 1]);
         }
         let text = Jiter::new(self.0.as_bytes()).next_str().unwrap_or_default().to_owned();
-        Cow::Owned(spelt_in_bytes(&text).unwrap_or(text))
+        let mended = self.0.is_ascii().then(|| spelt_in_bytes(&text)).flatten();
+        Cow::Owned(mended.unwrap_or(text))
     }
 
     /// A string, or the list of pieces in which Telegram writes one that has links or styles.
@@ -158,10 +159,11 @@ fn within<'a>(json: &'a str, key: &str) -> Cow<'a, str> {
     start.map_or_else(|| key.to_owned().into(), |start| json[start..start + key.len()].into())
 }
 
-/// Meta escapes each byte of UTF-8 as if it were a character. Every accent, sign and emoji then
-/// begins with one of four letters that Spanish lacks.
-fn spelt_in_bytes(text: &str) -> Option<String> {
-    if !text.contains(['Â', 'Ã', 'â', 'ð']) {
+/// Meta escapes each byte of UTF-8 as if it were a character. This gives what such a text meant.
+pub fn spelt_in_bytes(text: &str) -> Option<String> {
+    // A Spanish letter before `¡` or `»` may be valid UTF-8 by chance.
+    let is_first_byte = |it: char| ('Â'..='ô').contains(&it) && !"ÉÍÑÓÚÜáéíñó".contains(it);
+    if !text.contains(is_first_byte) {
         return None;
     }
     let bytes = text.chars().map(|character| u8::try_from(character).ok());

@@ -9,7 +9,9 @@ use crate::error::{Problem, RowFault};
 use crate::text::as_str;
 
 const REPLIES: [&str; 5] = ["replies", "respuestas", "comments", "comentarios", "children"];
-/// Besides those, the lists whose bare strings are posts.
+/// The keys of a reply that stands in no list.
+const LONE_REPLIES: [&str; 2] = ["reply", "respuesta"];
+/// Besides the replies, the lists whose bare strings are posts.
 #[rustfmt::skip]
 const LISTS_OF_POSTS: [&str; 10] = [
     "data", "posts", "results", "statuses", "tweets", "tuits", "messages", "mensajes", "texts",
@@ -17,11 +19,11 @@ const LISTS_OF_POSTS: [&str; 10] = [
 ];
 /// What lies under these keys may have a `text`, but is a part of a post or a remark on it.
 #[rustfmt::skip]
-const PARTS: [&str; 26] = [
-    "annotations", "attachments", "buttons", "choices", "context", "drafts", "embeds", "entities",
-    "errors", "facets", "hashtags", "includes", "label", "labels", "links", "media", "mentions",
-    "options", "predictions", "reactions", "sentences", "spans", "tags", "text_entities", "tokens",
-    "urls",
+const PARTS: [&str; 27] = [
+    "actor", "annotations", "attachments", "buttons", "choices", "context", "drafts", "embeds",
+    "entities", "errors", "facets", "hashtags", "includes", "label", "labels", "links", "media",
+    "mentions", "options", "predictions", "reactions", "sentences", "spans", "tags",
+    "text_entities", "tokens", "urls",
 ];
 /// An object with one of these keys is a stretch of its post's text.
 const OFFSETS: [&str; 4] = ["start", "start_offset", "offset", "indices"];
@@ -124,14 +126,14 @@ impl<'a, S: Search> Walk<'a, '_, S> {
         found
     }
 
-    /// A post's replies are in a list. A lone object in it is its author, or a post that it quotes.
+    /// Most replies are in a list. Another object in a post is its author, or a post that it quotes.
     fn object(&mut self, object: &Object<'a>, may_be_post: bool) -> Result<bool, Problem> {
         let nested = || object.members.iter().filter(|(_, value)| value.is_nested());
         if may_be_post && self.search.offer(object, &self.spot)? {
             let was_reply = std::mem::replace(&mut self.spot.is_reply, true);
             for member in nested() {
                 if self.search.looks_under(&member.0) && member.0 != "text" {
-                    self.member(member, false)?;
+                    self.member(member, LONE_REPLIES.contains(&&*member.0))?;
                 }
             }
             self.spot.is_reply = was_reply;

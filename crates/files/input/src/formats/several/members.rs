@@ -17,6 +17,8 @@ const TABLES: [&str; 13] = [
 ];
 /// An export holds many of these that are about something else.
 const TEXTS: [&str; 7] = ["", "js", "json", "jsonl", "log", "ndjson", "txt"];
+/// Where Meta and Telegram put the documents that people sent.
+const ATTACHMENTS: &str = "files";
 /// Each open file holds a batch. The others are opened again when their turn comes.
 const KEPT_OPEN: usize = 4;
 
@@ -78,8 +80,9 @@ impl Members {
         let homes: HashSet<_> = exports.map(|it| folder(&it.path)).collect();
         for Tried { path, name, extension, member } in tried {
             let is_apart = path.components().count() > 1 && !homes.contains(&folder(&path));
+            let is_attached = path.parent().is_some_and(|it| it.ends_with(ATTACHMENTS));
             let is_accessory = extension == "js"
-                || (!homes.is_empty() && is_apart && TEXTS.contains(&&*extension));
+                || (!homes.is_empty() && is_apart && (is_attached || TEXTS.contains(&&*extension)));
             match member {
                 Ok(member) if member.is_export => self.read.push(member),
                 _ if is_accessory => self.left_out.push(name),
@@ -88,9 +91,11 @@ impl Members {
                 Err(Problem::NotText | Problem::Foreign(_)) if extension.is_empty() => {
                     self.left_out.push(name);
                 }
-                Err(Problem::WhichColumn { .. } | Problem::NestedColumn { .. })
-                    if !homes.is_empty() =>
-                {
+                Err(
+                    Problem::WhichColumn { .. }
+                    | Problem::WhichSheet { .. }
+                    | Problem::NestedColumn { .. },
+                ) if !homes.is_empty() => {
                     self.left_out.push(name);
                 }
                 Err(problem) => return Err(problem.in_file(&name)),

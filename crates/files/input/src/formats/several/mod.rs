@@ -49,8 +49,7 @@ impl Member {
         let first = source.next_rows()?;
         let chooser = Chooser::new(&first.table, options).with_text(source.text_column());
         let roles = union::roles(&chooser, options)?;
-        let text = roles[0].filter(|_| source.text_column().is_none());
-        let markup = text.and_then(|text| Markup::of_column(chooser.name(text)));
+        let markup = roles[0].and_then(|text| chooser.markup(text));
         let folders = path.parent().into_iter().flatten().filter_map(|name| name.to_str());
         let column = |(key, value): (&str, &str)| {
             let value = percent_decode_str(value).decode_utf8_lossy();

@@ -46,12 +46,12 @@ impl<'a> Opening<'a> {
         let is_ios = line.starts_with('[');
         let (stamp, rest) = match is_ios {
             true => line[1..].split_once(']')?,
-            false => line.split_once(" - ").or_else(|| line.split_once(" – "))?,
+            false => split_before_space(line, &['-', '–'])?,
         };
+        let stamp = stamp.trim_end();
         let is_stamp = stamp.starts_with(|it: char| it.is_ascii_digit()) && stamp.contains(':');
-        let time =
-            WrittenTime::parse((is_stamp && stamp.len() <= LONGEST_STAMP).then_some(stamp)?)?;
-        let signed = rest.split_once(": ").or_else(|| Some((rest.strip_suffix(':')?, "")));
+        let time = time_of((is_stamp && stamp.len() <= LONGEST_STAMP).then_some(stamp)?)?;
+        let signed = split_before_space(rest, &[':']);
         // A notice may quote a group's new name, colon and all.
         let is_name =
             |name: &str| name.matches(['"', '“', '”', '«', '»']).count().is_multiple_of(2);
@@ -62,6 +62,22 @@ impl<'a> Opening<'a> {
         let signed = signed.map(|(name, text)| (name.trim_matches(is_padding), text));
         Some(Self { stamp, time, is_ios, signed })
     }
+}
+
+/// Messages that were copied from a phone have no year, and so give no moment.
+fn time_of(stamp: &str) -> Option<WrittenTime> {
+    let in_a_leap_year = || WrittenTime::parse(&format!("{stamp} 2000"));
+    let is_copied = || stamp.contains('/') && in_a_leap_year().is_some();
+    WrittenTime::parse(stamp).or_else(|| is_copied().then(WrittenTime::default))
+}
+
+/// At the first of these marks that ends the line or comes before a space of any kind.
+fn split_before_space<'a>(line: &'a str, marks: &[char]) -> Option<(&'a str, &'a str)> {
+    line.match_indices(marks).find_map(|(at, mark)| {
+        let after = &line[at + mark.len()..];
+        let after = after.strip_prefix(char::is_whitespace).or(after.is_empty().then_some(""))?;
+        Some((&line[..at], after))
+    })
 }
 
 /// A message less what WhatsApp added. A picture's caption stays.
