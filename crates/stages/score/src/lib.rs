@@ -68,6 +68,11 @@ pub fn run(mut args: Args) -> Result<()> {
 
     let console = if out.is_some() { Console::default() } else { Console::in_lines() };
     let model = args.flags.load_for_tables(&place, &console)?;
+    if args.options.is_live {
+        // A model builds some of its tables at its first post, which would then be late. One that
+        // takes only prepared tables refuses this.
+        model.score(&["¿Qué tal, vecina?"]).ok();
+    }
     let scorer = PacedScorer::new(&model, &console, args.explain);
     let (tally, writer, reader) = if inputs.is_empty() {
         let mut posts = Some(typed_posts(&model, args.text));
