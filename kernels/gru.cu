@@ -31,22 +31,22 @@ struct Gru {
     }
 };
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     gru_forward_step(const __grid_constant__ Recurrence r, int step) {
     per_step<Forward<Gru>>(r, step);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     gru_forward_persistent(const __grid_constant__ Recurrence r) {
     persistent<Forward<Gru>>(r);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     gru_backward_step(const __grid_constant__ Recurrence r, int step) {
     per_step<Backward<Gru>>(r, step);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     gru_backward_persistent(const __grid_constant__ Recurrence r) {
     persistent<Backward<Gru>>(r);
 }

@@ -33,22 +33,22 @@ struct Lstm {
     }
 };
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     lstm_forward_step(const __grid_constant__ Recurrence r, int step) {
     per_step<Forward<Lstm>>(r, step);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     lstm_forward_persistent(const __grid_constant__ Recurrence r) {
     persistent<Forward<Lstm>>(r);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     lstm_backward_step(const __grid_constant__ Recurrence r, int step) {
     per_step<Backward<Lstm>>(r, step);
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, 2)
+extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     lstm_backward_persistent(const __grid_constant__ Recurrence r) {
     persistent<Backward<Lstm>>(r);
 }

@@ -13,6 +13,13 @@
 #pragma once
 #include "state_product.cuh"
 
+// Room for two blocks on a multiprocessor leaves a thread 128 registers, which on sm_120 would spill.
+#if __CUDA_ARCH__ >= 1200
+constexpr int RESIDENT_BLOCKS = 1;
+#else
+constexpr int RESIDENT_BLOCKS = 2;
+#endif
+
 struct Direction {
     Matrix<Half> weights;     // forward U [G H, H]; backward Uᵀ [H, G H]
     const float* state_bias;  // [G H]
