@@ -19,7 +19,7 @@ pub(crate) struct Card {
     pub multiprocessors: usize,
     /// The most shared memory that a block can ask for.
     pub shared_bytes: usize,
-    /// Whether recurrences may take the persistent form.
+    /// Whether a kernel's blocks can wait for each other, as the persistent form needs.
     pub cooperative: bool,
     module: CUmodule,
     functions: HashMap<&'static str, CUfunction>,
@@ -47,8 +47,7 @@ impl Card {
         let multiprocessors = number(Attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
         let shared_bytes =
             number(Attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
-        let cooperative = number(Attribute::CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH)? != 0
-            && std::env::var_os("BRONCA_CUDA_PER_STEP").is_none();
+        let cooperative = number(Attribute::CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH)? != 0;
         let stream = context.new_stream()?;
 
         let cubin = compiler::cubin(capability, driver_major)?;

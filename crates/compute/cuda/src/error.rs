@@ -1,12 +1,18 @@
 //! Why a card cannot be used, and what to do about it.
 
 use bronca_compute::ComputeError;
+use bronca_platform::nvidia::DRIVER;
 use cudarc::driver::DriverError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CudaError {
-    #[error("no NVIDIA driver was found (libcuda.so.1): install one, or use --device cpu")]
+    #[error("no NVIDIA driver was found ({DRIVER}): install one, or use --device cpu")]
     NoDriver,
+    #[error(
+        "the CUDA toolkit's stub was loaded in place of the NVIDIA driver: take its folder, which \
+         is usually called stubs, off LD_LIBRARY_PATH"
+    )]
+    Stub,
     #[error(
         "the NVIDIA driver sees no card: check nvidia-smi and CUDA_VISIBLE_DEVICES, \
          or use --device cpu"
@@ -25,7 +31,7 @@ pub enum CudaError {
     #[error(
         "no NVRTC, which compiles the kernels, was found for this CUDA {driver_major} driver: \
          run `pip install {}`, install the CUDA {driver_major} toolkit, \
-         or set BRONCA_NVRTC to its libnvrtc.so",
+         or set BRONCA_NVRTC to its library's path",
         nvrtc_wheel(*driver_major)
     )]
     NoNvrtc { driver_major: i32 },

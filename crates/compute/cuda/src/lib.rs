@@ -25,6 +25,7 @@ use bronca_compute::{
 
 use batch::Batch;
 use card::Card;
+pub use compiler::set_python_prefix;
 pub use error::CudaError;
 use launch::Graph;
 use matrix::Matrix;
@@ -34,12 +35,21 @@ use parameters::Parameters;
 #[derive(Clone)]
 pub struct Cuda {
     card: Arc<Card>,
+    /// Whether a recurrence takes the persistent form where that fits.
+    may_persist: bool,
 }
 
 impl Cuda {
     /// Compiles the kernels for the card, unless they are cached, and loads them.
     pub fn open() -> Result<Self, CudaError> {
-        Ok(Self { card: Arc::new(Card::open()?) })
+        let card = Arc::new(Card::open()?);
+        let may_persist = card.cooperative && std::env::var_os("BRONCA_CUDA_PER_STEP").is_none();
+        Ok(Self { card, may_persist })
+    }
+
+    /// The same card, with every recurrence in the per-step form. `None` if that is so already.
+    pub fn only_per_step(&self) -> Option<Self> {
+        self.may_persist.then(|| Self { may_persist: false, ..self.clone() })
     }
 }
 
@@ -104,7 +114,7 @@ impl Backend for Cuda {
         capacity: Capacity,
         mode: Mode,
     ) -> Result<Box<dyn Layer<Self>>, ComputeError> {
-        Ok(layers::build(&self.card, spec, capacity, mode)?)
+        Ok(layers::build(self, spec, capacity, mode)?)
     }
 
     fn optimise(

@@ -64,6 +64,11 @@ long setting(const std::string& name) {
     return std::atol(value);
 }
 
+bool is_broken(const std::string& part) {
+    const char* broken = std::getenv("STAND_IN_BROKEN");
+    return broken && part == broken;
+}
+
 int resident_blocks(int threads, std::size_t shared_bytes) {
     return std::min<long>(1024 / threads, setting("SHARED_BYTES") / (shared_bytes + 1));
 }
@@ -78,6 +83,7 @@ Status check_access(const char* first, std::size_t bytes, const Stream* stream) 
 }
 
 void execute(Launch& launch) {
+    if (is_broken(launch.kernel->name)) return;
     std::vector<void*> arguments;
     for (auto& bytes : launch.arguments) arguments.push_back(bytes.data());
     counts[launch.kernel->name]++;
@@ -275,6 +281,7 @@ Status cuGraphLaunch(Graph* executable, Stream* stream) {
     if (stream->capture) return STREAM_CAPTURE_UNSUPPORTED;
     counts["graphs replayed"]++;
     for (Launch& launch : *executable) execute(launch);
+    if (is_broken("replays")) executable->clear();
     return SUCCESS;
 }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, thread};
 
-const SOURCES: [(&str, &str); 7] = [
+const SOURCES: [(&str, &str); 9] = [
+    ("build", include_str!("build")),
     ("driver.cpp", include_str!("driver.cpp")),
     ("fibers.cpp", include_str!("fibers.cpp")),
     ("fibers.h", include_str!("fibers.h")),
@@ -15,6 +16,7 @@ const SOURCES: [(&str, &str); 7] = [
     ("language.h", include_str!("language.h")),
     ("nvrtc.cpp", include_str!("nvrtc.cpp")),
     ("primitives.cuh", include_str!("primitives.cuh")),
+    ("stub.cpp", include_str!("stub.cpp")),
 ];
 
 /// What the stand-in pretends to be.
@@ -28,6 +30,10 @@ pub struct Machine {
     pub largest_allocation: u32,
     pub driver_version: u32,
     pub nvrtc_major: u32,
+    /// Whether the toolkit's stub comes before the driver on the library path.
+    pub has_stub: bool,
+    /// A kernel that does nothing, or "replays" for a graph that runs only the first time.
+    pub broken: &'static str,
 }
 
 /// bf16 and the persistent form. It is small, so that striding loops go round more than once.
@@ -40,6 +46,8 @@ pub const PERSISTENT: Machine = Machine {
     largest_allocation: 1 << 30,
     driver_version: 13000,
     nvrtc_major: 13,
+    has_stub: false,
+    broken: "",
 };
 
 /// bf16 and the per-step form, for want of shared memory.
@@ -63,12 +71,15 @@ pub fn on(machines: &[Machine], test: impl FnOnce(Machine)) {
     let name = thread::current().name().unwrap().to_owned();
     for (index, machine) in machines.iter().enumerate() {
         let home = tempfile::tempdir().unwrap();
+        let stubs = machine.has_stub.then(|| folder.join("stubs"));
+        let library_path = env::join_paths(stubs.iter().chain([&folder])).unwrap();
         let child = Command::new(env::current_exe().unwrap())
             .args([&name, "--exact", "--nocapture"])
             .envs(variables(machine))
             .env("STAND_IN_MACHINE", index.to_string())
             .env("STAND_IN_FOLDER", &folder)
-            .env("LD_LIBRARY_PATH", &folder)
+            .env("STAND_IN_BROKEN", machine.broken)
+            .env("LD_LIBRARY_PATH", library_path)
             .env("BRONCA_NVRTC", folder.join("libnvrtc.so"))
             .env("XDG_CACHE_HOME", home.path())
             .env_remove("BRONCA_CUDA_PER_STEP")
@@ -94,7 +105,7 @@ fn variables(machine: &Machine) -> [(String, String); 8] {
     values.map(|(name, value)| (format!("STAND_IN_{name}"), value.to_string()))
 }
 
-/// The folder with both libraries, built on first use and named for their sources.
+/// The folder with the libraries, built on first use and named for their sources.
 fn built() -> PathBuf {
     let mut hasher = DefaultHasher::new();
     SOURCES.hash(&mut hasher);
@@ -108,21 +119,10 @@ fn built() -> PathBuf {
         for (name, text) in SOURCES {
             fs::write(folder.join(name), text).unwrap();
         }
-        compile(&folder, "libcuda.so", &["driver.cpp", "fibers.cpp", "-ldl"]);
-        compile(&folder, "libnvrtc.so", &["nvrtc.cpp"]);
+        let done = Command::new("sh").arg("build").current_dir(&folder).output().unwrap();
+        let log = String::from_utf8_lossy(&done.stderr);
+        assert!(done.status.success(), "this needs a C++ compiler, as `c++` or in CXX: {log}");
         fs::write(folder.join("built"), "").unwrap();
     }
     folder
-}
-
-fn compile(folder: &Path, library: &str, inputs: &[&str]) {
-    let done = Command::new(env::var_os("CXX").unwrap_or("c++".into()))
-        .current_dir(folder)
-        .args(["-std=c++17", "-O1", "-shared", "-fPIC", "-o", library])
-        // A fortified longjmp refuses to change stacks, which is what fibers do.
-        .arg("-U_FORTIFY_SOURCE")
-        .args(inputs)
-        .output()
-        .expect("the CUDA tests need a C++ compiler, as `c++` or in CXX");
-    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
 }

@@ -1,7 +1,7 @@
 // A stand-in for libnvrtc: it compiles the sources that it is given for the host, with the twin of
 // primitives.cuh in place of the real one, into a shared library that the stand-in driver loads.
 //
-// STAND_IN_FOLDER holds the stand-in's headers and libcuda.so, and keeps what is compiled.
+// STAND_IN_FOLDER holds the stand-in's headers and libcuda.so.1, and keeps what is compiled.
 // A file in STAND_IN_MUTANTS replaces the source of its name, for scripts/mutate-kernels.
 #include <fcntl.h>
 #include <sys/file.h>
@@ -61,7 +61,7 @@ bool build(const Program& program, const std::string& folder, int architecture) 
         std::string command =
             "cd '" + folder + "' && ${CXX:-c++} -std=c++17 -O1 -shared -fPIC -fno-strict-aliasing" +
             " -fsanitize=alignment -fsanitize-undefined-trap-on-error -I.. -D__CUDA_ARCH__=" +
-            std::to_string(architecture) + " module.cpp '" + folder + "/../libcuda.so'" +
+            std::to_string(architecture) + " module.cpp '" + folder + "/../libcuda.so.1'" +
             " -o partial.so 2> log && mv partial.so module.so";
         built = std::system(command.c_str()) == 0;
     }
@@ -115,7 +115,7 @@ Status nvrtcCompileProgram(Program* program, int option_count, const char* const
         program->log = "nvrtc: error: invalid value for --gpu-architecture (-arch)";
         return INVALID_OPTION;
     }
-    // The kernels ask only whether the card is below sm_80, so two builds serve all cards.
+    // The kernels compute otherwise only below sm_80, so two builds serve all cards.
     int architecture = capability < 80 ? 750 : 800;
     std::string content = std::to_string(architecture);
     for (const auto& [name, text] : program->files) content += name + text;

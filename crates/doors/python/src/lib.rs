@@ -34,6 +34,12 @@ mod native {
     #[pymodule_export]
     const DEFAULT_RECIPE: &str = bronca_recipe::DEFAULT;
 
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        bronca_cuda::set_python_prefix(module.py().import("sys")?.getattr("prefix")?.extract()?);
+        Ok(())
+    }
+
     /// The whole command line. Returns its exit code.
     #[pyfunction]
     fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {

@@ -19,7 +19,7 @@ pub struct Device {
 }
 
 impl Device {
-    /// A card is trusted only after a small training step on it agrees with the CPU.
+    /// A card is trusted only after two small training steps on it agree with the CPU.
     pub fn select(choice: DeviceChoice) -> Result<Self, NetworkError> {
         Self::select_for(choice, &Unobserved)
     }
@@ -34,7 +34,7 @@ impl Device {
             Err(error) if choice == DeviceChoice::Auto && !error.card_present() => return Ok(cpu),
             opened => opened.map_err(NetworkError::from),
         };
-        match card.and_then(|cuda| self_check::check(&cuda).map(|_| cuda)) {
+        match card.and_then(|cuda| self_check::check_card(&cuda).map(|_| cuda)) {
             Ok(cuda) => Ok(Self { processor: Processor::Cuda(cuda) }),
             Err(error) if choice == DeviceChoice::Auto => {
                 observer.note(&format!("the card is not used: {error}"));
@@ -59,11 +59,16 @@ impl Device {
 /// A line for the CPU and one for CUDA, each checked against the CPU's f32 path.
 pub fn survey() -> Vec<String> {
     let cpu = Cpu::from_environment().map_err(NetworkError::from);
-    vec![verdict("cpu", cpu), verdict("cuda", Cuda::open().map_err(NetworkError::from))]
+    let cuda = Cuda::open().map_err(NetworkError::from);
+    vec![verdict("cpu", cpu, self_check::check), verdict("cuda", cuda, self_check::check_card)]
 }
 
-fn verdict<B: Backend + Clone>(name: &str, backend: Result<B, NetworkError>) -> String {
-    match backend.and_then(|backend| Ok((self_check::check(&backend)?, backend))) {
+fn verdict<B: Backend>(
+    name: &str,
+    backend: Result<B, NetworkError>,
+    check: fn(&B) -> Result<f64, NetworkError>,
+) -> String {
+    match backend.and_then(|backend| Ok((check(&backend)?, backend))) {
         Ok((error, backend)) => {
             format!(
                 "{name}: {}; agrees with the CPU's f32 path within {error:.1e}",

@@ -33,10 +33,10 @@ pub enum NetworkError {
     #[error(transparent)]
     Cuda(#[from] bronca_cuda::CudaError),
     #[error(
-        "{device} differs from the CPU's f32 path by {error:.1e} on a test network: \
+        "{device} differs from the CPU's f32 path by {error:.1e} in a test network's {what}: \
          use another device, and report this"
     )]
-    SelfCheck { device: String, error: f64 },
+    SelfCheck { device: String, what: &'static str, error: f64 },
     #[error(transparent)]
     Compute(#[from] bronca_compute::ComputeError),
     #[error(transparent)]

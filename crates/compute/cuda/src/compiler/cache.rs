@@ -1,8 +1,8 @@
 //! Compiled kernels, kept in the user's cache folder.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::{env, fs};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
@@ -18,10 +18,7 @@ pub(super) struct Entry {
 impl Entry {
     /// `None` if the user has no home.
     pub fn new(options: &[String], driver_major: i32) -> Option<Self> {
-        let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-        let usual = || Some(env::home_dir()?.join(".cache"));
-        let folder = chosen.filter(|path| path.is_absolute()).or_else(usual)?.join("bronca");
-
+        let folder = bronca_platform::cache_folder()?;
         let mut hash = Xxh3::new();
         SOURCES.iter().for_each(|source| hash.update(source.text.as_bytes()));
         hash.update(options.join(" ").as_bytes());

@@ -7,6 +7,7 @@ mod sources;
 
 use crate::CudaError;
 use nvrtc::Nvrtc;
+pub use search::set_python_prefix;
 
 pub(crate) fn kernel_names() -> impl Iterator<Item = &'static str> {
     sources::SOURCES.iter().flat_map(|source| source.kernels).copied()

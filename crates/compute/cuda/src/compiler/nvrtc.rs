@@ -5,9 +5,9 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::path::Path;
 use std::ptr;
 
+use bronca_platform::nvidia::nvrtc_builtins;
 use libloading::Library;
 
-use super::search::entries;
 use super::sources::{MAIN, SOURCES};
 
 type Program = *mut c_void;
@@ -34,7 +34,7 @@ pub(super) struct Nvrtc {
 impl Nvrtc {
     pub fn load(path: &Path) -> Option<Self> {
         // NVRTC opens its built-ins by name, which finds a wheel's only if they are loaded already.
-        for builtins in entries(path.parent()?, "libnvrtc-builtins.so.") {
+        for builtins in nvrtc_builtins(path) {
             load_for_good(&builtins);
         }
         let library = load_for_good(path)?;

@@ -10,25 +10,23 @@ mod pooling;
 mod recurrence;
 mod recurrence_form;
 
-use std::sync::Arc;
-
 use bronca_compute::{Capacity, Layer, LayerSpec, Mode};
 
-use crate::card::Card;
 use crate::{Cuda, CudaError};
 
 const ONLY_TRAINING: &str = "a layer made for scoring never goes backward";
 
 pub(crate) fn build(
-    card: &Arc<Card>,
+    cuda: &Cuda,
     spec: &LayerSpec,
     capacity: Capacity,
     mode: Mode,
 ) -> Result<Box<dyn Layer<Cuda>>, CudaError> {
+    let card = &cuda.card;
     Ok(match spec {
         LayerSpec::Embedding(spec) => Box::new(embedding::Embedding::new(card, spec, mode)),
         LayerSpec::Recurrence(spec) => {
-            Box::new(recurrence::Recurrence::new(card, spec, capacity, mode)?)
+            Box::new(recurrence::Recurrence::new(cuda, spec, capacity, mode)?)
         }
         LayerSpec::Convolution(spec) => {
             Box::new(convolution::Convolution::new(card, spec, capacity, mode)?)

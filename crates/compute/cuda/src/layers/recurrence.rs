@@ -43,13 +43,14 @@ struct Gradients {
 
 impl Recurrence {
     pub fn new(
-        card: &Arc<Card>,
+        cuda: &Cuda,
         spec: &spec::Recurrence,
         capacity: Capacity,
         mode: Mode,
     ) -> Result<Self, CudaError> {
+        let card = &cuda.card;
         let direction = |side| Direction::new(card, spec, side, capacity, mode);
-        let form = |pass| Form::choose(card, spec, pass, capacity);
+        let form = |pass| Form::choose(cuda, spec, pass, capacity);
         Ok(Self {
             card: card.clone(),
             x: Array::operand(card, capacity.tokens(), spec.inputs)?,

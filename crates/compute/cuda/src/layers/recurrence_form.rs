@@ -1,7 +1,5 @@
 //! Chooses between the persistent and the per-step form of kernels/recurrence.cuh.
 
-use std::sync::Arc;
-
 use bronca_compute::{Capacity, Cell, Recurrence};
 
 use crate::batch::BatchView;
@@ -9,7 +7,7 @@ use crate::card::Card;
 use crate::launch::{Argument, Grid, THREADS};
 use crate::matrix::{Half, View, padded};
 use crate::memory::{Buffer, Pointer};
-use crate::{Batch, CudaError};
+use crate::{Batch, Cuda, CudaError};
 
 // As in the kernels.
 const TILE_TEXTS: usize = 16;
@@ -69,7 +67,7 @@ impl Form {
     /// Persistent if the card can hold both directions' weights in shared memory at once. The
     /// choice does not depend on the capacity, so neither do scores.
     pub fn choose(
-        card: &Arc<Card>,
+        Cuda { card, may_persist }: &Cuda,
         spec: &Recurrence,
         pass: Pass,
         capacity: Capacity,
@@ -90,7 +88,7 @@ impl Form {
         let text_tiles = capacity.texts.div_ceil(TILE_TEXTS);
         let grid = |groups| Grid::new([unit_tiles, 2, groups], THREADS);
         let kernel = format!("{cell}_{pass}_persistent");
-        let room = if card.cooperative { card.resident_blocks(&kernel, shared_bytes)? } else { 0 };
+        let room = if *may_persist { card.resident_blocks(&kernel, shared_bytes)? } else { 0 };
         let groups = text_tiles.min(room / (2 * unit_tiles));
         if groups == 0 {
             let kernel = format!("{cell}_{pass}_step");

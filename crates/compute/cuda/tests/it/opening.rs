@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use bronca_compute::{Backend, MatrixSpec};
@@ -87,15 +88,68 @@ fn nvrtc_newer_than_the_driver_is_passed_over() {
 }
 
 #[test]
-fn nvrtc_is_found_in_a_wheel() {
+fn the_toolkits_stub_does_not_hide_the_driver() {
+    stand_in::on(&[Machine { has_stub: true, ..PERSISTENT }], |_| {
+        for _ in 0..2 {
+            assert!(Cuda::open().unwrap().describe().contains("Stand-in"));
+        }
+    });
+}
+
+#[test]
+fn a_stub_that_another_library_loaded_first_is_named() {
+    stand_in::on(&[Machine { has_stub: true, ..PERSISTENT }], |_| {
+        // SAFETY: the library is the stand-in's stub.
+        let _stub = unsafe { libloading::Library::new("libcuda.so") }.unwrap();
+        assert_refused(true, &["stub", "LD_LIBRARY_PATH"]);
+    });
+}
+
+/// Puts NVRTC in a new Python environment, and leaves no variable that names it.
+fn environment_with_the_wheel() -> PathBuf {
+    let environment = variable("XDG_CACHE_HOME").join("environment");
+    let wheel = environment.join("lib/python3.12/site-packages/nvidia/cu13/lib");
+    fs::create_dir_all(&wheel).unwrap();
+    fs::copy(variable("BRONCA_NVRTC"), wheel.join("libnvrtc.so.13")).unwrap();
+    set_variable("BRONCA_NVRTC", None);
+    environment
+}
+
+#[test]
+fn nvrtc_is_found_in_an_active_environment() {
     stand_in::on(&[PERSISTENT], |_| {
-        let environment = variable("XDG_CACHE_HOME").join("environment");
-        let wheel = environment.join("lib/python3.12/site-packages/nvidia/cu13/lib");
-        fs::create_dir_all(&wheel).unwrap();
-        fs::copy(variable("BRONCA_NVRTC"), wheel.join("libnvrtc.so.13")).unwrap();
-        set_variable("BRONCA_NVRTC", None);
-        set_variable("VIRTUAL_ENV", Some(&environment));
+        set_variable("VIRTUAL_ENV", Some(&environment_with_the_wheel()));
         assert_eq!(Cuda::open().unwrap().describe(), "CUDA, Stand-in (sm_90), bf16 products");
+    });
+}
+
+#[test]
+fn nvrtc_is_found_in_the_running_pythons_environment() {
+    stand_in::on(&[PERSISTENT], |_| {
+        bronca_cuda::set_python_prefix(environment_with_the_wheel());
+        Cuda::open().unwrap();
+    });
+}
+
+#[test]
+fn nvrtc_is_found_beside_the_program_and_in_its_environment() {
+    const IS_COPY: &str = "STAND_IN_IS_COPY";
+    stand_in::on(&[PERSISTENT], |_| {
+        if env::var_os(IS_COPY).is_some() {
+            return drop(Cuda::open().unwrap());
+        }
+        let unpacked = variable("XDG_CACHE_HOME").join("unpacked");
+        fs::create_dir(&unpacked).unwrap();
+        fs::copy(variable("BRONCA_NVRTC"), unpacked.join("libnvrtc.so.13")).unwrap();
+        for folder in [unpacked, environment_with_the_wheel().join("bin")] {
+            let program = folder.join("program");
+            fs::create_dir_all(&folder).unwrap();
+            fs::copy(env::current_exe().unwrap(), &program).unwrap();
+            let mut copy = Command::new(program);
+            // Its own cache, so that it must compile.
+            copy.args(env::args().skip(1)).env(IS_COPY, "1").env("XDG_CACHE_HOME", &folder);
+            assert!(copy.status().unwrap().success(), "{}", folder.display());
+        }
     });
 }
 

@@ -2,7 +2,7 @@
 
 use bronca_cuda::Cuda;
 use bronca_device::DeviceChoice;
-use bronca_rnn::{Device, SecondBranch};
+use bronca_rnn::{Device, NetworkError, SecondBranch};
 
 use crate::proofs::{self, Tolerance};
 use crate::resuming::Recorder;
@@ -41,15 +41,25 @@ fn survives_empty_and_lone_texts() {
 #[test]
 fn auto_takes_a_card_that_passes_its_check_and_says_why_it_leaves_another() {
     let (absent, too_old) = (Machine { cards: 0, ..F16 }, Machine { capability: 60, ..F16 });
-    stand_in::on(&[PERSISTENT, absent, too_old], |machine| {
+    stand_in::on(&[PERSISTENT, F16, absent, too_old], |machine| {
         let heard = Recorder::default();
         let device = Device::select_for(DeviceChoice::Auto, &heard).unwrap();
-        let is_usable = machine.capability == PERSISTENT.capability;
+        let is_usable = machine.cards > 0 && machine.capability >= F16.capability;
         assert_eq!(device.describe().starts_with("CPU"), !is_usable);
         assert_eq!(
             heard.notes.lock().unwrap().len(),
             usize::from(machine.capability == too_old.capability)
         );
+    });
+}
+
+#[test]
+fn a_card_is_refused_for_a_fault_in_anything_that_training_may_run() {
+    // None of these shows in the first gradients of a network that is small enough to be persistent.
+    let faults = ["gru_forward_step", "lstm_backward_step", "adam_step", "replays"];
+    stand_in::on(&faults.map(|broken| Machine { broken, ..PERSISTENT }), |_| {
+        let error = Device::select(DeviceChoice::Cuda).err().expect("the card should be refused");
+        assert!(matches!(error, NetworkError::SelfCheck { .. }), "{error}");
     });
 }
 

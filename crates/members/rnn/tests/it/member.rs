@@ -30,6 +30,7 @@ fn train() -> Trained {
         posts: LabelledPosts { texts, labels: &labels, groups: &groups },
         unlabelled: &["vamos con Zutanito", "RT @ana: vamos con Zutanito"],
         vectors: None,
+        shared: None,
         device: DeviceChoice::Cpu,
         seed: 0,
         observer: &Unobserved,

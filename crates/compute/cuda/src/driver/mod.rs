@@ -1,7 +1,13 @@
 //! Asks whether there is a usable driver, since cudarc panics on a missing library or function.
 
+mod alias;
+
+use std::sync::LazyLock;
+
+use bronca_platform::nvidia::DRIVER;
 use cudarc::driver::sys::{self, CUresult};
 use cudarc::driver::{DriverError, result};
+use libloading::Library;
 
 use crate::CudaError;
 
@@ -40,8 +46,15 @@ const OTHER_FUNCTIONS: [&str; 28] = [
     "cuStreamSynchronize",
 ];
 
+/// Loaded by its own name before cudarc looks for it, and kept.
+static LIBRARY: LazyLock<Option<Library>> = LazyLock::new(|| {
+    // SAFETY: loading NVIDIA's driver runs nothing but its own initialisers.
+    unsafe { Library::new(DRIVER) }.ok().inspect(alias::lead_to)
+});
+
 /// Starts the driver, and returns the major version of CUDA that it supports.
 pub(crate) fn start() -> Result<i32, CudaError> {
+    let is_installed = LIBRARY.is_some();
     // SAFETY: loading NVIDIA's driver runs nothing but its own initialisers.
     if !unsafe { sys::is_culib_present() } || !has_all(&FIRST_FUNCTIONS) {
         return Err(CudaError::NoDriver);
@@ -49,6 +62,7 @@ pub(crate) fn start() -> Result<i32, CudaError> {
     result::init().map_err(|error| match error {
         DriverError(CUresult::CUDA_ERROR_NO_DEVICE) => CudaError::NoCard,
         // The toolkit ships an empty libcuda to link against.
+        DriverError(CUresult::CUDA_ERROR_STUB_LIBRARY) if is_installed => CudaError::Stub,
         DriverError(CUresult::CUDA_ERROR_STUB_LIBRARY) => CudaError::NoDriver,
         other => other.into(),
     })?;
