@@ -81,18 +81,25 @@ class Corpus:
 
 
 class Galileo(nn.Module):
-    def __init__(self, branch: str, weights: Path) -> None:
+    def __init__(
+        self,
+        branch: str,
+        weights: Path,
+        units: int = UNITS,
+        filters: int = FILTERS,
+        dense_units: int = HIDDEN,
+    ) -> None:
         """`weights` is the file of the Rust timer's `weights` job."""
         super().__init__()
-        self.lstm = nn.LSTM(DIMENSIONS, UNITS, bidirectional=True)
+        self.lstm = nn.LSTM(DIMENSIONS, units, bidirectional=True)
         self.second: nn.GRU | nn.Conv1d
         if branch == "gru":
-            self.second, pooled = nn.GRU(DIMENSIONS, UNITS, bidirectional=True), 8 * UNITS
+            self.second, pooled = nn.GRU(DIMENSIONS, units, bidirectional=True), 8 * units
         else:
-            self.second, pooled = nn.Conv1d(DIMENSIONS, FILTERS, 2), 4 * UNITS + 2 * FILTERS
-        self.hidden = nn.Linear(pooled, HIDDEN)
-        self.norm = nn.BatchNorm1d(HIDDEN, eps=1e-3, momentum=0.01)
-        self.output = nn.Linear(HIDDEN, 2)
+            self.second, pooled = nn.Conv1d(DIMENSIONS, filters, 2), 4 * units + 2 * filters
+        self.hidden = nn.Linear(pooled, dense_units)
+        self.norm = nn.BatchNorm1d(dense_units, eps=1e-3, momentum=0.01)
+        self.output = nn.Linear(dense_units, 2)
         self.rate = 0.2
 
         tensors = [tensor for tensor in self.state_dict().values() if tensor.is_floating_point()]

@@ -17,7 +17,7 @@ use bronca_rnn::{
 };
 use bronca_task::{Failure, Labels, Observer};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 type Outcome<T = Value> = Result<T, Box<dyn Error>>;
 
@@ -27,6 +27,11 @@ struct Encoded {
     vectors: Vec<f32>,
     texts: Vec<Vec<u32>>,
     labels: Vec<bool>,
+    /// In place of the paper's, for a trial at a small size.
+    #[serde(default)]
+    settings: Map<String, Value>,
+    /// How many steps to time, for the same.
+    repeats: Option<usize>,
 }
 
 struct Bench {
@@ -34,6 +39,7 @@ struct Bench {
     sequences: Sequences,
     labels: Labels,
     device: Device,
+    repeats: Option<usize>,
 }
 
 /// When each step ended.
@@ -53,15 +59,17 @@ fn main() -> Outcome<()> {
     let [path, branch, job @ ..] = &arguments[..] else {
         return Err("give a corpus, a branch and a job".into());
     };
-    let Encoded { dimensions, vectors, texts, labels } =
+    let Encoded { dimensions, vectors, texts, labels, mut settings, repeats } =
         serde_json::from_slice(&std::fs::read(path)?)?;
     let choice =
         std::env::var("BENCH_DEVICE").map_or(Ok(DeviceChoice::Cpu), |name| name.parse())?;
+    settings.extend([("second_branch".into(), json!(branch)), ("epochs".into(), json!(1))]);
     let bench = Bench {
-        settings: serde_json::from_value(json!({ "second_branch": branch, "epochs": 1 }))?,
+        settings: serde_json::from_value(settings.into())?,
         sequences: Sequences { dimensions, vectors, texts },
         labels: Labels::from_bools(&labels),
         device: Device::select(choice)?,
+        repeats,
     };
     let result = match job {
         ["step", texts, tokens] if choice == DeviceChoice::Cuda => {
@@ -124,7 +132,7 @@ impl Bench {
         let mut trainer = Trainer::new(backend, &settings, &network, &self.sequences, 0)?;
         trainer.step(&batch)?;
         let mut times = Vec::new();
-        for _ in 0..(4096 / (texts * tokens)).max(least_repeats) {
+        for _ in 0..self.repeats.unwrap_or((4096 / (texts * tokens)).max(least_repeats)) {
             times.push(timed(|| trainer.step(&batch))?.0);
         }
         times.sort_by(f64::total_cmp);
@@ -133,7 +141,7 @@ impl Bench {
 
     /// One epoch of `fit`, from the end of its first step to the end of its last.
     fn epoch(&self) -> Outcome {
-        let Self { settings, sequences, labels, device } = self;
+        let Self { settings, sequences, labels, device, .. } = self;
         let groups: Vec<_> = (0..labels.len() as u32).collect();
         let posts = EncodedPosts { sequences, labels, groups: &groups, synthetic: &[] };
         let steps = Steps::default();
