@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
-from systems import ROOT, System
+from targets import ROOT, System
 
 LINEAR_MODEL = ROOT / "tests/models/format-2/svm"
 ENCODER = ROOT / "crates/members/encoder/tests/fixtures/xlm-roberta"

@@ -9,14 +9,11 @@ from functools import partial
 from pathlib import Path
 
 import across
-import systems
-from systems import ROOT, System
+import targets
+from targets import ROOT, System
 
-EMULATED = {"windows": systems.windows, "arm": systems.arm}
+EMULATED = {"windows": targets.windows, "arm": targets.arm}
 NAMES = [*EMULATED, "macos"]
-
-# Files, training, scoring and serving.
-TESTED = ("files/", "members/svm", "members/rnn", "run/model", "doors/server")
 
 SKIPPED = {
     "windows": [],
@@ -35,31 +32,28 @@ Check = tuple[str, Callable[[], object]]
 def crates_tests(system: System) -> Iterator[Check]:
     skips = [argument for name in SKIPPED[system.name] for argument in ("--skip", name)]
     for package, program in system.tests:
-        if package.startswith(TESTED):
-            command = [*system.emulator, str(program), "--quiet", *skips]
-            folder = ROOT / "crates" / package
-            run = partial(subprocess.run, command, cwd=folder, env=system.environment, check=True)
-            yield f"{system.name}: {package}", run
+        command = [*system.emulator, str(program), "--quiet", *skips]
+        folder = ROOT / "crates" / package
+        run = partial(subprocess.run, command, cwd=folder, env=system.environment, check=True)
+        yield f"{system.name}: {package}", run
 
 
 def checks(names: list[str], scratch: Path) -> Iterator[Check]:
-    emulated = [build() for name, build in EMULATED.items() if name in names]
+    emulated = []
+    for system in (build() for name, build in EMULATED.items() if name in names):
+        emulated.append(system)
+        yield from crates_tests(system)
+        for check in across.ON_EACH:
+            yield f"{system.name}: {check.__name__}", partial(check, across.Desk(system, scratch))
     if emulated:
-        everywhere = [systems.native(), *emulated]
-        for system in emulated:
-            yield from crates_tests(system)
-            for check in across.ON_EACH:
-                yield (
-                    f"{system.name}: {check.__name__}",
-                    partial(check, across.Desk(system, scratch)),
-                )
+        everywhere = [targets.native(), *emulated]
         for recipe in across.RECIPES:
             yield (
                 f"{recipe} scores alike",
                 partial(across.scores_alike, everywhere, recipe, scratch),
             )
     if "macos" in names:
-        yield "macos: the code compiles", systems.check_macos
+        yield "macos: the code compiles", targets.check_macos
 
 
 def main(names: list[str]) -> int:

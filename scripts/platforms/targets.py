@@ -12,6 +12,11 @@ ROOT = Path(__file__).resolve().parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 PROFILE = "emulated"
 
+# The folders under crates/ whose tests are run: files, training, scoring and serving.
+TESTED = ["files/*", "members/svm", "members/rnn", "run/model", "doors/server"]
+# Arm has products of its own.
+ARITHMETIC = ["compute/cpu", "members/encoder"]
+
 # Rust's standard library needs this function, which Wine lacks before version 9.
 PROCESS_PRNG = """
 unsigned char SystemFunction036(void *bytes, unsigned long count);
@@ -45,7 +50,7 @@ def windows() -> System:
     _require(wine="wine64 wine", **{"x86_64-w64-mingw32-gcc": "gcc-mingw-w64-x86-64"})
     prefix = TARGET / "wine"
     environment = os.environ | {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
-    folder, tests = _build("x86_64-pc-windows-gnu", {})
+    folder, tests = _build("x86_64-pc-windows-gnu", TESTED, {})
     library = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
     if not library.exists():
         subprocess.run(["wineboot", "--init"], env=environment, check=True)
@@ -61,7 +66,7 @@ def arm() -> System:
         **{"qemu-aarch64": "qemu-user", compiler: "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"}
     )
     linker = {"CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER": compiler}
-    folder, tests = _build("aarch64-unknown-linux-gnu", linker)
+    folder, tests = _build("aarch64-unknown-linux-gnu", TESTED + ARITHMETIC, linker)
     emulator = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-cpu", "neoverse-n1"]
     _wrap(folder / "serve", emulator)
     return System("arm", folder / "bronca", emulator, tests=tests)
@@ -71,7 +76,8 @@ def check_macos() -> None:
     """Checks all of the Rust code. Compiling the C libraries and linking need Apple's SDK."""
     target = "aarch64-apple-darwin"
     no_compiler = {f"CC_{target}": "true", f"AR_{target}": "true", "SDKROOT": "/"}
-    subprocess.run(_cargo("check", target), env=os.environ | no_compiler, check=True)
+    command = [*_cargo("check", target), "--workspace"]
+    subprocess.run(command, env=os.environ | no_compiler, check=True)
 
 
 def _require(**packages_by_program: str) -> None:
@@ -82,13 +88,18 @@ def _require(**packages_by_program: str) -> None:
 
 def _cargo(command: str, target: str) -> list[str]:
     subprocess.run(["rustup", "--quiet", "target", "add", target], check=True)
+    return ["cargo", command, "--locked", "--profile", PROFILE, "--target", target]
+
+
+def _build(
+    target: str, tested: list[str], variables: dict[str, str]
+) -> tuple[Path, list[tuple[str, Path]]]:
     # The end-to-end tests are lines for a Unix shell. across.py stands in for them.
-    packages = ["--workspace", "--exclude", "bronca-tests"]
-    return ["cargo", command, "--locked", "--profile", PROFILE, "--target", target, *packages]
-
-
-def _build(target: str, variables: dict[str, str]) -> tuple[Path, list[tuple[str, Path]]]:
+    patterns = [*tested, "doors/bronca", "doors/python"]
+    folders = [folder for pattern in patterns for folder in ROOT.glob(f"crates/{pattern}")]
+    packages = [subprocess.check_output(["cargo", "pkgid"], cwd=it, text=True) for it in folders]
     command = [*_cargo("build", target), "--lib", "--bins", "--tests"]
+    command += [f"--package={package.strip()}" for package in packages]
     command.append("--message-format=json-render-diagnostics")
     built = subprocess.run(command, env=os.environ | variables, stdout=subprocess.PIPE, check=True)
     tests = []
@@ -101,6 +112,9 @@ def _build(target: str, variables: dict[str, str]) -> tuple[Path, list[tuple[str
 
 def _wrap(program: Path, emulator: Sequence[str]) -> None:
     """A program under qemu-user can start a script, but not another Arm program."""
-    real = program.replace(program.with_suffix(".arm"))
+    real = program.with_suffix(".arm")
+    shutil.copy(program, real)
+    # It is a hard link to Cargo's own copy, which must not be written to.
+    program.unlink()
     program.write_text(f'#!/bin/sh\nexec {" ".join(emulator)} "{real}" "$@"\n')
     program.chmod(0o755)
