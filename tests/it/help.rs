@@ -29,6 +29,8 @@ fn every_help_says_what_it_does_and_ends_in_its_own_example() {
         "completions",
         "serve",
         "card",
+        "report",
+        "pick",
     ]);
     let subcommands = subcommands.map(|name| (format!("bronca {name}"), name));
     for (command, name) in STAGES.iter().map(|name| (name.to_string(), name)).chain(subcommands) {

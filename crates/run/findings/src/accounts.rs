@@ -53,7 +53,7 @@ impl Accounts {
             let tally = Tally::of(group.rows(), attacks);
             Account { number: group.key, name: name(group.key, &tally).map(Box::from), tally }
         })?;
-        all.sort_unstable_by_key(|it| (Reverse(it.tally.attacks), it.tally.posts, it.number));
+        all.sort_unstable_by_key(|it| (Reverse((it.tally.attacks, it.tally.posts)), it.number));
         Ok(Self { all })
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
 
-use bronca_input::{LabelNeed, PostReader, ReadOptions};
+use bronca_input::{InputError, LabelNeed, PostReader, Problem, ReadOptions};
 use bronca_task::Task;
 
 use crate::error::{FindingsError, SheetProblem};
@@ -49,7 +49,8 @@ impl Checked {
         };
         let mut rows = Vec::new();
         for batch in reader {
-            let batch = batch?;
+            let batch =
+                batch.map_err(|error| unclear(&error).map_or_else(|| error.into(), refuse))?;
             for (at, mark) in batch.cells(marks)?.iter().flatten().enumerate() {
                 let labels = (0..posts.task.width()).map(|head| batch.labels.holds(at, head));
                 let (number, mark) = (rows.len() + 2, SampleMark::parse(mark));
@@ -85,6 +86,13 @@ impl Checked {
         let heads = (0..posts.task.width()).map(of_head).collect::<Result<_, _>>()?;
         Ok(Self { heads, posts: labelled.len(), skipped: last.saturating_sub(labelled.len()) })
     }
+}
+
+/// The reader's own message for an unclear label offers flags that are for training.
+fn unclear(error: &InputError) -> Option<SheetProblem> {
+    let Problem::InColumn { column, problem } = &error.problem else { return None };
+    let Problem::UnclearLabel { place, value, .. } = &**problem else { return None };
+    Some(SheetProblem::Unclear { place: *place, column: column.clone(), value: value.clone() })
 }
 
 /// Each labelled post once, with its row in the scored file.

@@ -4,8 +4,7 @@
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::attacks::Attacks;
-use crate::mentions::Mentions;
+use crate::ScoredPosts;
 
 /// An account with fewer attacks is most likely a private person.
 const LEAST_NAMED_ATTACKS: usize = 3;
@@ -18,11 +17,8 @@ pub struct Discretion {
 }
 
 impl Discretion {
-    /// Whoever wrote an attack that was retweeted is an author too.
-    pub fn new(is_public: bool, attacks: &Attacks, mentions: &Mentions) -> Self {
-        let retweeted = mentions.retweeted.iter().filter(|&&(_, row)| attacks.is_attack[row]);
-        let retweeted = retweeted.map(|&(account, _)| mentions.names.name(account));
-        let names = attacks.posts.author_names.all().chain(retweeted);
+    pub fn new(is_public: bool, posts: &ScoredPosts) -> Self {
+        let names = posts.author_names.all();
         Self { authors: is_public.then(|| names.map(|name| key(&letters(name))).collect()) }
     }
 

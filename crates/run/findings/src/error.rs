@@ -60,6 +60,8 @@ pub enum SheetProblem {
     OtherFile(String),
     #[error("rows {0} and {1} are the same post, with different labels: keep one of them")]
     Disagreement(usize, usize),
+    #[error("{place}: `{column}` has {value:?}: write 1 for yes, 0 for no, or nothing")]
+    Unclear { place: bronca_input::Place, column: String, value: String },
     #[error("none of its posts is labelled: fill in {0}")]
     Unlabelled(String),
     #[error(

@@ -7,6 +7,9 @@ const Z: f64 = 1.959_963_984_540_054;
 /// For a count of 1, 2 and 3, the Poisson mean that reaches it 5% of the time. Wilson's bound is
 /// too high for these (Brown, Cai and DasGupta, 2001).
 const POISSON_BOUNDS: [f64; 3] = [0.0513, 0.3554, 0.8177];
+/// The model's gain is judged on the same labels that it corrects, so only this power of it is
+/// claimed.
+const CLAIMED_GAIN: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
@@ -43,7 +46,7 @@ impl Estimate {
 
         // A good model's mistakes are rare enough for a sample to hold none, so a few are added.
         let padded = |variance: f64| checked * variance + Z * Z;
-        let left_by_model = padded(residual) / padded(truth.variance);
+        let left_by_model = (padded(residual) / padded(truth.variance)).powf(CLAIMED_GAIN);
         let left_unchecked = (1.0 - checked / posts).max(0.0);
         let mut estimate =
             Self::wilson(share.clamp(0.0, 1.0), left_by_model * left_unchecked / checked);

@@ -11,8 +11,6 @@ pub struct Mentions {
     pub names: Names,
     /// An account and a row that speaks to it or of it, once for each pair, in the rows' order.
     pub addressed: Vec<(u32, usize)>,
-    /// An account and a row that retweets it.
-    pub retweeted: Vec<(u32, usize)>,
 }
 
 impl Mentions {
@@ -20,9 +18,8 @@ impl Mentions {
         let (mut all, mut own) = (Self::default(), Vec::new());
         for row in 0..posts.len() {
             for (before, handle) in handles(posts.text(row)) {
-                if is_retweet_mark(before) {
-                    all.retweeted.push((all.names.number(handle), row));
-                } else if !posts.author_name(row).is_some_and(|author| is_same(author, handle)) {
+                let is_own = posts.author_name(row).is_some_and(|author| is_same(author, handle));
+                if !is_own && !is_retweet_mark(before) {
                     own.push(all.names.number(handle));
                 }
             }

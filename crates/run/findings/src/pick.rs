@@ -132,9 +132,10 @@ fn certainties(posts: &ScoredPosts) -> Vec<f32> {
     let mut certainties = vec![f32::INFINITY; posts.len()];
     let main = posts.task.label_meaning(AGGRESSIVE);
     for head in main.map_or(&posts.heads[..], |main| &posts.heads[main..=main]) {
-        // Scores do not record their threshold, but the lowest that was flagged lies just over it.
-        let flagged = rows.clone().filter(|&row| head.flagged[row]);
-        let threshold = log_odds(flagged.map(|row| head.probabilities[row]).fold(1.0, f32::min));
+        // Scores do not record their threshold, but the highest that was passed lies just under it.
+        // The lowest that was flagged may lie anywhere, since another label can force a verdict.
+        let passed = rows.clone().filter(|&row| !head.flagged[row]);
+        let threshold = log_odds(passed.map(|row| head.probabilities[row]).fold(0.0, f32::max));
         for (certainty, &probability) in certainties.iter_mut().zip(&head.probabilities) {
             *certainty = certainty.min((log_odds(probability) - threshold).abs());
         }

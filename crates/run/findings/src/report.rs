@@ -56,7 +56,7 @@ impl<'a> Report<'a> {
         let (attacks, mentions) =
             rayon::join(|| Attacks::find(posts, &options.attack), || Mentions::find(posts));
         let attacks = attacks?;
-        let discretion = Discretion::new(options.public, &attacks, &mentions);
+        let discretion = Discretion::new(options.public, posts);
         Ok(Self {
             posts,
             checked,

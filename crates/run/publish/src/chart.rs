@@ -95,7 +95,7 @@ impl Chart {
             .margin_top(10 * SCALE)
             .margin_right(18 * SCALE)
             .x_label_area_size((24 + title_room(&self.x)) * SCALE)
-            .y_label_area_size((tick_width + 12 + title_room(&self.y)) * SCALE)
+            .y_label_area_size((tick_width + 16 + title_room(&self.y)) * SCALE)
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
         chart
             .configure_mesh()

@@ -5,14 +5,12 @@ mod charts;
 mod quotes;
 mod when;
 
-use std::path::Path;
-
 use bronca_task::AGGRESSIVE;
 use minijinja::value::Kwargs;
 use minijinja::{Value, context};
 
 use crate::phrases::{Phrases, written};
-use crate::terms::{Term, marking};
+use crate::terms::{Term, TermKind, marking};
 use crate::{FindingsError, Report, Share};
 
 const TEMPLATES: [(&str, &str); 7] = [
@@ -30,16 +28,15 @@ const LISTED_TERMS: usize = 12;
 struct Page<'a> {
     report: &'a Report<'a>,
     phrases: Phrases,
-    /// One row for each text among the attacks.
-    distinct_attacks: Vec<usize>,
+    attack_rows: Vec<usize>,
 }
 
 pub fn render(report: &Report) -> Result<String, FindingsError> {
     let Report { posts, attacks, options, .. } = report;
     let phrases = Phrases(options.language);
-    let page = Page { report, phrases, distinct_attacks: attacks.distinct(attacks.rows()) };
+    let page = Page { report, phrases, attack_rows: attacks.rows().collect() };
     let say = move |key: &str, values: Kwargs| phrases.fill(key, |name| values.get(name));
-    let attack_count = attacks.rows().count();
+    let attack_count = page.attack_rows.len();
     let values = context! {
         say => Value::from_function(say),
         number => Value::from_function(|value: Value| written(&value)),
@@ -76,8 +73,7 @@ impl Page<'_> {
     /// A file is often named after the account that it came from.
     fn title(&self) -> Option<String> {
         let Report { posts, options, .. } = self.report;
-        let file = Path::new(&posts.name).file_name().filter(|_| !options.public);
-        options.title.clone().or(file.map(|name| name.display().to_string()))
+        options.title.clone().or(posts.file_name.clone().filter(|_| !options.public))
     }
 
     /// If the attacks are the aggressive posts and no others.
@@ -108,17 +104,26 @@ impl Page<'_> {
     /// The words, then the hashtags.
     fn terms(&self) -> [Value; 2] {
         let Report { posts, attacks, .. } = self.report;
-        let calm = attacks.distinct((0..posts.len()).filter(|&row| !attacks.is_attack[row]));
-        let terms = self.marking(&self.distinct_attacks, &calm);
-        [false, true].map(|is_hashtag| {
-            let own = terms.iter().filter(|term| term.is_hashtag() == is_hashtag);
-            Value::from_serialize(Vec::from_iter(own.take(LISTED_TERMS)))
-        })
+        let calm = Vec::from_iter((0..posts.len()).filter(|&row| !attacks.is_attack[row]));
+        let marking = |kind| self.marking(kind, &self.attack_rows, &calm, LISTED_TERMS);
+        [TermKind::Word, TermKind::Hashtag].map(marking).map(Value::from_serialize)
     }
 
-    fn marking(&self, inside: &[usize], outside: &[usize]) -> Vec<Term> {
-        let mut terms = marking(self.report.posts, inside, outside);
-        terms.retain(|term| self.report.discretion.may_show_term(&term.spelling));
-        terms
+    /// For words, copies of a text count once, or one retweeted post would fill the list and be
+    /// as good as quoted. For a hashtag, being repeated is the point.
+    fn marking(
+        &self,
+        kind: TermKind,
+        inside: &[usize],
+        outside: &[usize],
+        most: usize,
+    ) -> Vec<Term> {
+        let Report { posts, attacks, discretion, .. } = self.report;
+        let counted = |rows: &[usize]| match kind {
+            TermKind::Word => attacks.distinct(rows.iter().copied()),
+            TermKind::Hashtag => rows.to_vec(),
+        };
+        let terms = marking(posts, kind, &counted(inside), &counted(outside)).into_iter();
+        terms.filter(|term| discretion.may_show_term(&term.spelling)).take(most).collect()
     }
 }

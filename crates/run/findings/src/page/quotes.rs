@@ -1,4 +1,4 @@
-//! The parts of the page that quote posts. Only `quote` and `posting` read a text, an id or an
+//! The parts of the page that quote posts. Only `quote` and `posting` pass on a text, an id or an
 //! author, and both give nothing in a public report.
 
 use std::cmp::Reverse;
@@ -11,8 +11,10 @@ use crate::mentions::is_retweet;
 use crate::{FindingsError, Report};
 
 const LISTED_THREATS: usize = 500;
-const POSTINGS_A_THREAT: usize = 5;
+const POSTINGS_A_THREAT: usize = 10;
 const LISTED_COPIES: usize = 10;
+/// Fewer copies of a text do not explain a peak.
+const LEAST_REPEATS: usize = 5;
 /// A threat may lie anywhere in a long post, so it is quoted whole. Others are cut to this.
 const QUOTED_LETTERS: usize = 400;
 
@@ -22,8 +24,7 @@ impl Page<'_> {
         let Report { posts, attacks, .. } = self.report;
         let Some(head) = attacks.threat_head() else { return Ok(None) };
         let scores = &posts.heads[head];
-        let rows = (0..posts.len()).filter(|&row| scores.holds[row]);
-        let mut rows = Vec::from_iter(rows);
+        let mut rows = Vec::from_iter((0..posts.len()).filter(|&row| scores.holds[row]));
         rows.sort_by(|&a, &b| scores.probabilities[b].total_cmp(&scores.probabilities[a]));
         let texts = attacks.copies(rows.iter().copied())?;
         let threat = |copies: &Vec<usize>| {
@@ -74,21 +75,22 @@ impl Page<'_> {
         }))
     }
 
-    /// The most repeated texts among these attacks, and of equals the surest.
+    /// The most repeated texts among these attacks, and then those with the most of these terms.
+    /// A text that cannot be quoted is told only if it is repeated.
     pub(super) fn examples(
         &self,
         rows: &[usize],
+        terms: &[String],
         most: usize,
     ) -> Result<Vec<Value>, FindingsError> {
         let Report { posts, attacks, .. } = self.report;
-        let sureness = |row: usize| {
-            let own = attacks.heads.iter().map(|&head| posts.heads[head].probabilities[row]);
-            own.fold(0.0, f32::max)
-        };
+        let held = |row| terms.iter().filter(|&term| posts.text(row).contains(term)).count();
+        let repeats = |copies: &[usize]| copies.len().max(LEAST_REPEATS - 1);
         let mut texts = attacks.copies(rows.iter().copied())?;
-        texts.sort_by(|a, b| b.len().cmp(&a.len()).then(sureness(b[0]).total_cmp(&sureness(a[0]))));
+        texts.sort_by_cached_key(|copies| Reverse((repeats(copies), held(copies[0]))));
         let example = |copies: &Vec<usize>| {
-            Some(context! { text => self.quote(copies[0], QUOTED_LETTERS)?, count => copies.len() })
+            let (text, count) = (self.quote(copies[0], QUOTED_LETTERS), copies.len());
+            (text.is_some() || count >= LEAST_REPEATS).then(|| context! { text, count })
         };
         Ok(texts.iter().take(most).filter_map(example).collect())
     }

@@ -11,10 +11,12 @@ use super::accounts::FEW_POSTS;
 use super::charts::Charts;
 use crate::calendar::Period;
 use crate::grouping::group_by;
+use crate::terms::TermKind;
 use crate::timeline::{Peak, Timeline};
 use crate::{FindingsError, Report};
 
-const TERMS_A_PEAK: usize = 8;
+/// Of each kind.
+const TERMS_A_PEAK: usize = 5;
 const TARGETS_A_PEAK: usize = 3;
 const EXAMPLES_A_PEAK: usize = 2;
 /// A peak's words are set against at most about this many other attacks, evenly spread.
@@ -50,23 +52,25 @@ impl Page<'_> {
     }
 
     fn peak(&self, timeline: &Timeline, peak: &Peak) -> Result<Value, FindingsError> {
-        let (Report { posts, attacks, .. }, period) = (self.report, timeline.period);
+        let (posts, period) = (self.report.posts, timeline.period);
         let is_inside =
             |row: usize| posts.time(row).is_some_and(|it| period.number(it) == peak.number);
-        let rows = Vec::from_iter(attacks.rows().filter(|&row| is_inside(row)));
-        let stride = self.distinct_attacks.len().div_ceil(COMPARED_ATTACKS);
-        let others = self.distinct_attacks.iter().copied().step_by(stride);
+        let rows = Vec::from_iter(self.attack_rows.iter().copied().filter(|&row| is_inside(row)));
+        let stride = self.attack_rows.len().div_ceil(COMPARED_ATTACKS);
+        let others = self.attack_rows.iter().copied().step_by(stride);
         let others = Vec::from_iter(others.filter(|&row| !is_inside(row)));
-        let terms = self.marking(&attacks.distinct(rows.iter().copied()), &others);
+        let marking = |kind| self.marking(kind, &rows, &others, TERMS_A_PEAK);
+        let terms = [TermKind::Hashtag, TermKind::Word].into_iter().flat_map(marking);
+        let terms = Vec::from_iter(terms.map(|term| term.spelling));
         let tally = &timeline.tallies[&peak.number];
         Ok(context! {
             start => period.written(period.start(peak.number), &self.phrases),
             attacks => tally.attacks,
             posts => tally.posts,
             usual => peak.usual,
-            terms => Vec::from_iter(terms.iter().take(TERMS_A_PEAK).map(|term| &term.spelling)),
             targets => self.targets_of(&rows)?,
-            examples => self.examples(&rows, EXAMPLES_A_PEAK)?,
+            examples => self.examples(&rows, &terms, EXAMPLES_A_PEAK)?,
+            terms,
         })
     }
 

@@ -47,6 +47,8 @@ fn time_zone(name: &str) -> Result<Tz, &'static str> {
 pub struct ScoredPosts {
     /// The file, as messages call it.
     pub(crate) name: String,
+    /// Without its folder, and `None` for standard input.
+    pub(crate) file_name: Option<String>,
     pub(crate) task: Task,
     pub(crate) heads: Vec<HeadScores>,
     /// How many posts have a label from the review page in place of a verdict.
@@ -86,7 +88,7 @@ impl ScoredPosts {
         let Some(columns) = ScoreColumns::among(&names) else {
             return Err(FindingsError::NoScores(name));
         };
-        let mut all = Self::empty(name, &columns.task);
+        let mut all = Self::empty(path, name, &columns.task);
         let (author, time, mut times) =
             (reader.author(), reader.time(), TimeColumn::new(date_order));
         for posts in &mut reader {
@@ -105,9 +107,11 @@ impl ScoredPosts {
         Ok(all)
     }
 
-    fn empty(name: String, task: &Task) -> Self {
+    fn empty(path: &Path, name: String, task: &Task) -> Self {
+        let file_name = path.file_name().filter(|&name| name != "-");
         Self {
             name,
+            file_name: file_name.map(|name| name.display().to_string()),
             task: task.clone(),
             heads: vec![HeadScores::default(); task.width()],
             reviewed: 0,

@@ -108,7 +108,7 @@ impl Feed {
             feed.add(&format!("horda_{place}"), "2024-05-12 21:00", &text, [true, false]);
         }
         for place in 0..12 {
-            let text = format!("@vecino_tres lárgate de esta colonia https://t.co/{place}");
+            let text = format!("@vecino_tres lárgate de esta colonia #Vete https://t.co/{place}");
             feed.add(&format!("copia_{place}"), "2024-05-12 22:00", &text, [true, false]);
         }
         feed.add("sombra_cuatro", "2024-05-15 03:07", "@nadie_mas sé dónde vives", [true, true]);

@@ -2,15 +2,14 @@ use std::fs;
 
 use bronca_findings::ReportOptions;
 
-use crate::desk::{Desk, Feed, english, section, word};
+use crate::desk::{Desk, Feed, english, section};
 
 /// The page and every cell and header of the tables, in lower case.
 fn everything(desk: &Desk, public: bool) -> String {
     let mut feed = Feed::campaign();
-    for place in 0..4 {
-        let text =
-            format!("RT @citado_cinco: rata {} @citado_cinco #FueraGenteDos", word(2000 + place));
-        feed.add("Ana Pérez", "2024-05-12 23:00", &text, [true, false]);
+    for _ in 0..4 {
+        let text = "RT @citado_cinco: rata #FueraGenteDos";
+        feed.add("Ana Pérez", "2024-05-12 23:00", text, [true, false]);
     }
     let page = desk.report(&desk.read(&feed.csv()), &ReportOptions { public, ..english() });
     let tables = ["share", "timeline", "authors", "targets"].map(|name| desk.table(name));

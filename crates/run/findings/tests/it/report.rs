@@ -42,8 +42,8 @@ fn the_page_opens_with_the_threats_and_tells_the_peak_the_words_and_the_copies()
     assert!(page.contains("These shares are the model"));
     for (id, expected, absent) in [
         ("threats", &["sé dónde vives", "sombra_cuatro", "15 May 2024, 03:07"][..], "idiota"),
-        ("when", &["12 May 2024", ">debate<", ">#FueraYa<", "@candidata <i>30<"], ">idiota<"),
-        ("terms", &[">idiota<", ">#FueraYa<"], "colonia"),
+        ("when", &["12 May 2024", ">debate<", ">#FueraYa<", "@candidata <i>(30)<"], ">idiota<"),
+        ("terms", &[">idiota<", ">#FueraYa<", ">#Vete<"], "colonia"),
         ("copies", &["12×", "lárgate de esta colonia", "12 authors"], "debate"),
         ("authors", &["troll_uno", "class=\"uncertain\""], "gente_dos"),
     ] {

@@ -149,6 +149,7 @@ fn labels_that_are_no_random_sample_of_the_file_are_refused() {
     refused("other posts", &|sheet| sheet.posts = sheet.desk.read(&scores(0..POSTS + 1)));
     refused("lacks the column", &|sheet| sheet.header = sheet.header.replace("sample", "x"));
     refused("row 5 is labelled", &|sheet| sheet.rows[3][MARK].clear());
+    refused("line 5: `label` has \"x\"", &|sheet| sheet.rows[3][LABEL] = "x".into());
     refused("far higher", &|sheet| sheet.rows.retain(|row| number(row) > 900));
     refused("write 0 for no", &|sheet| {
         sheet.rows.iter_mut().filter(|row| !is_aggressive(row)).for_each(|row| row[LABEL].clear());
@@ -164,6 +165,19 @@ fn doubtful_posts_lie_around_the_threshold_and_correct_nothing() {
     let sheet = Labelling::of(Drawing::Doubtful, 40, 0);
     assert!(sheet.rows.len() == 40 && sheet.numbers().iter().all(|it| it.abs_diff(1800) < 25));
     sheet.assert_refused("--doubtful");
+}
+
+#[test]
+fn a_verdict_that_another_label_forced_does_not_move_the_doubtful_posts() {
+    let (desk, plain) = (Desk::new(), scores(0..POSTS));
+    let forced = plain.replace("texto 100,0.05,false,0.01,false", "texto 100,0.05,true,0.9,true");
+    assert_ne!(plain, forced);
+    let picked = |scores: &str| {
+        let (posts, path) = (desk.read(scores), desk.path("picked.csv"));
+        Sheet::pick(&posts, Drawing::Doubtful, 40, 0).write(&path, posts.task()).unwrap();
+        fs::read_to_string(path).unwrap()
+    };
+    assert_eq!(picked(&forced), picked(&plain));
 }
 
 #[test]
