@@ -69,7 +69,10 @@ function actionOf({ key, target }) {
   // S for «sí» and Y for "yes" both work in either language.
   const shown = /^[sy]$/i.test(key) ? say("yesKey") : key.toUpperCase();
   const control = [...byId("current").querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === shown);
-  return control ? () => control.click() : KEYS[key.toLowerCase()];
+  if (control) return () => control.click();
+  // The label on show has two buttons, but its number switches it like any other's.
+  if (card && key === String(review.shown + 1)) return () => review.choose(card.row, review.shown, !review.holds(card.row));
+  return KEYS[key.toLowerCase()];
 }
 
 function confirmPost() {

@@ -5,7 +5,7 @@ import { worded } from "./problems.js";
 import { button, byId, element, on } from "./view.js";
 
 /** The problems that no single button solves. */
-const NEED_OPTIONS = ["notText", "unclearLabel", "noLabels", "other"];
+const NEED_OPTIONS = ["nestedColumn", "notText", "unclearLabel", "noLabels", "other"];
 
 const form = byId("options");
 
@@ -49,7 +49,7 @@ function draw() {
   byId("notes").ariaBusy = isWaiting;
   byId("notes").textContent = isWaiting ? say("scoring", { name }) : about ? notesOn(about).join("\n") : "";
   byId("file-error").hidden = !problem;
-  byId("file-problem").textContent = problem ? say("cannotOpen", { name, reason: problem.message }) : "";
+  byId("file-problem").textContent = problem ? say("cannotOpen", { name: problem.detail?.file ?? name, reason: problem.message }) : "";
   byId("remedies").replaceChildren(...remedies(problem?.detail ?? {}));
   byId("original").hidden = !(problem?.original && ["other", "failed"].includes(problem.detail.kind));
   byId("original-text").textContent = byId("original").hidden ? "" : problem.original;
@@ -58,7 +58,8 @@ function draw() {
 function notesOn({ chosen, remarks }) {
   const used = [...form.elements].map(({ name }) => name).filter((option) => option in chosen);
   const columns = used.map((option) => `${say(`option.${option}`)}: ${chosen[option].join(", ")}`);
-  return [columns.join(" · "), ...new Set(remarks.map((remark) => worded("remark", remark)))];
+  const line = (remark) => [remark.file, worded("remark", remark)].filter(Boolean).join(": ");
+  return [columns.join(" · "), ...new Set(remarks.map(line))];
 }
 
 /** A button for each answer to the problem. */

@@ -51,8 +51,8 @@ export const READING_WORDING = {
     "The table does not fit in Excel, which allows 32,767 characters a cell. Download it as CSV.",
   ],
   "problem.noReport": [
-    "El informe necesita un modelo de etiquetas, y el de este servidor no sirve para eso.",
-    "A report needs a model of labels, and this server's does not serve for one.",
+    "No se pudo hacer el informe. Descarga la tabla y dásela al programa «bronca report», que dirá la causa.",
+    "The report could not be made. Download the table and give it to the program “bronca report”, which will name the cause.",
   ],
   "problem.fewLabels": [
     "Faltan etiquetas para aprender: revisa al menos 20 mensajes, con dos o más distintos de cada lado (sí y no).",
@@ -66,8 +66,8 @@ export const READING_WORDING = {
   "problem.empty": ["No tiene ningún mensaje.", "It holds no posts."],
   "problem.notAFile": ["El navegador no puede leerlo. Si es una carpeta, comprímela como zip.", "The browser cannot read it. If it is a folder, zip it."],
   "problem.largeFile": [
-    "La página admite hasta 100,000 mensajes y 32 MiB. Divídelo, o usa el programa «bronca score».",
-    "The page takes up to 100,000 posts and 32 MiB. Split it, or use the program “bronca score”.",
+    "La página admite hasta 100,000 mensajes y 64 MiB. Divídelo, o usa el programa «bronca score».",
+    "The page takes up to 100,000 posts and 64 MiB. Split it, or use the program “bronca score”.",
   ],
   "problem.badRow": [
     "La {place} está dañada. Corrígela en el archivo, o sigue sin ella.",
@@ -78,6 +78,10 @@ export const READING_WORDING = {
   "problem.whichText": ["Elige la columna que tiene los mensajes:", "Pick the column that holds the posts:"],
   "problem.whichColumn": ["No está claro qué columna usar. Elige una:", "It is not clear which column to use. Pick one:"],
   "problem.whichSheet": ["Elige la hoja que tiene los mensajes:", "Pick the sheet that holds the posts:"],
+  "problem.nestedColumn": [
+    "La columna «{column}» tiene listas u objetos, no un valor por fila. Elige otra.",
+    "The column “{column}” holds lists or objects, not one value a row. Pick another.",
+  ],
   "problem.notText": [
     "No es texto ni un tipo de tabla conocido. Si es texto, elige su codificación.",
     "It is neither text nor a known kind of table. If it is text, pick its encoding.",
@@ -122,10 +126,16 @@ export const READING_WORDING = {
     "Etiquetas entre 0 y 1, que cuentan como «sí» desde 0.5: {count}.",
     "Labels between 0 and 1, which count as “yes” from 0.5: {count}.",
   ],
+  "remark.emptyLists": ["Filas con la lista de etiquetas vacía, que quedan sin etiqueta: {count}.", "Rows with an empty list of labels, left unlabelled: {count}."],
+  "remark.emptyListsAsNo": ["Filas con la lista de etiquetas vacía, que cuentan como «no»: {count}.", "Rows with an empty list of labels, which count as “no”: {count}."],
   "remark.dayOrMonth": [
     "En fechas como {example} no se distingue el día del mes. Compruébalas, y cambia el orden en las opciones de lectura si hace falta.",
     "In dates such as {example} the day cannot be told from the month. Check them, and change their order in the reading options if need be.",
   ],
   "remark.unreadTimes": ["Fechas que no se entendieron, como {example}: {count}.", "Dates that were not understood, such as {example}: {count}."],
+  "remark.language": [
+    "Muchos mensajes parecen estar en un idioma que el modelo no conoce ({code}), así que sus puntajes dicen poco.",
+    "Many posts seem to be in a language that the model does not know ({code}), so their scores mean little.",
+  ],
   "remark.other": ["{text}", "{text}"],
 };

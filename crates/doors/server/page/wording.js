@@ -85,10 +85,10 @@ export const PAGE_WORDING = {
   ],
   reportTitle: ["Informe", "Report"],
   report: ["Descargar informe", "Download report"],
-  publicReport: ["Versión pública", "Public version"],
+  publicReport: ["Público", "Public"],
   reportHint: [
-    "A quién se ataca, quién ataca y cuándo. La versión pública omite autores y citas.",
-    "Who is attacked, by whom and when. The public version leaves out authors and quotes.",
+    "A quién se ataca, quién ataca y cuándo. El público omite autores y citas.",
+    "Who is attacked, by whom and when. The public one leaves out authors and quotes.",
   ],
   modelTitle: ["Modelo", "Model"],
   learn: ["Aprender de mis correcciones", "Learn from my corrections"],
@@ -97,8 +97,8 @@ export const PAGE_WORDING = {
     "It needs 20 reviewed posts or more. Confirm right answers too, and calm posts.",
   ],
   learned: [
-    "El archivo está ordenado por un modelo que aprendió de tus etiquetas. El del servidor no cambió. Descárgalo si quieres conservarlo.",
-    "The file is ranked by a model that learned from your labels. The server's is unchanged. Download it if you want to keep it.",
+    "El archivo está ordenado por un modelo que aprendió de tus etiquetas. Descárgalo si quieres conservarlo: el del servidor no cambió. Si no revisaste mensajes al azar, fíate del orden y no de cuántos marca.",
+    "The file is ranked by a model that learned from your labels. Download it if you want to keep it: the server's is unchanged. Unless you reviewed posts at random, trust its order and not how many it flags.",
   ],
   change: [
     "{label}: F1 de {before} antes y de {after} ahora, por validación cruzada con {posts} mensajes.",

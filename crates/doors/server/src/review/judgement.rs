@@ -15,7 +15,7 @@ use crate::refusal::Refusal;
 use crate::service::Service;
 
 /// Room for a file, and for its judgement as JSON.
-const REVIEW_BYTES: usize = 4 * FILE_BYTES;
+const REVIEW_BYTES: usize = 2 * FILE_BYTES;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]

@@ -12,7 +12,7 @@ use bronca_device::DeviceChoice;
 use bronca_member::Training;
 use bronca_model::{Explanation, Model};
 use bronca_pipeline::{Adapted, HeadChange, PipelineError, Start};
-use bronca_task::{Failure, LabelledPosts, Labels, Observer, Scores};
+use bronca_task::{Failure, LabelledPosts, Observer, Scores};
 use serde::Serialize;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -89,7 +89,7 @@ fn adapt(
     observer: &dyn Observer,
 ) -> Result<Adapted, PipelineError> {
     // A model that learned from its own labels would only grow surer of its mistakes.
-    let labels: Labels = judgement.labels(file.posts.labels.task(), |it| it != Source::Model);
+    let labels = judgement.labels(file.posts.labels.task(), |it| it != Source::Model);
     let texts = file.texts();
     let groups = bronca_split::groups(&texts);
     let rows = Vec::from_iter((0..texts.len()).filter(|&row| labels.is_labelled(row)));

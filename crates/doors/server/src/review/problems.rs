@@ -1,6 +1,6 @@
 //! Names the reader's errors and notes by their kind, for the page to word in the user's language.
 
-use bronca_input::{Candidate, Note, Place, Problem, flags};
+use bronca_input::{Candidate, InputError, Note, Place, Problem, flags};
 use serde_json::{Value, json};
 
 use crate::refusal::Refusal;
@@ -14,11 +14,18 @@ pub fn large_file(message: &str) -> Refusal {
         .with_detail(json!({"kind": "largeFile"}))
 }
 
-pub fn refusal(problem: &Problem, message: String) -> Refusal {
-    match problem {
-        Problem::Overgrown(_) | Problem::LargeWorkbook => large_file(&message),
-        _ => Refusal::invalid(message).with_detail(detail(problem)),
+/// `own_name` puts the user's name for the file in the place of ours.
+pub fn refusal(error: &InputError, own_name: impl Fn(&str) -> String) -> Refusal {
+    let message = own_name(&error.to_string());
+    if matches!(error.problem, Problem::Overgrown(_) | Problem::LargeWorkbook) {
+        return large_file(&message);
     }
+    Refusal::invalid(message).with_detail(in_file(detail(&error.problem), own_name(&error.file)))
+}
+
+fn in_file(mut detail: Value, file: String) -> Value {
+    detail["file"] = file.into();
+    detail
 }
 
 fn detail(problem: &Problem) -> Value {
@@ -53,15 +60,19 @@ fn detail(problem: &Problem) -> Value {
         Problem::NoFiles => json!({"kind": "empty"}),
         Problem::Damaged { .. } | Problem::Io(_) => json!({"kind": "damaged"}),
         Problem::InColumn { problem, .. } => detail(problem),
-        Problem::InAnotherFile(error) => detail(&error.problem),
+        Problem::NestedColumn { column, .. } => json!({"kind": "nestedColumn", "column": column}),
         _ => json!({"kind": "other"}),
     }
 }
 
 /// Nothing for a note that the page has no need of.
-pub fn remark(note: &Note) -> Option<Value> {
+pub fn remark(note: &Note, own_name: &dyn Fn(&str) -> String) -> Option<Value> {
     Some(match note {
         Note::ModelLabels { .. } => return None,
+        Note::InFile { file, note } => in_file(remark(note, own_name)?, own_name(file)),
+        Note::EmptyLists { rows, mean_no } => {
+            json!({"kind": if *mean_no { "emptyListsAsNo" } else { "emptyLists" }, "count": rows})
+        }
         Note::Skipped { count, first, .. } => {
             json!({"kind": "skipped", "count": count, "place": located(first)})
         }
@@ -80,7 +91,7 @@ pub fn remark(note: &Note) -> Option<Value> {
         Note::UnreadTimes { count, example } => {
             json!({"kind": "unreadTimes", "count": count, "example": example})
         }
-        _ => json!({"kind": "other", "text": note.to_string()}),
+        _ => json!({"kind": "other", "text": own_name(&note.to_string())}),
     })
 }
 

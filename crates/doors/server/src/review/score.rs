@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use arrow_array::StringArray;
 use axum::Json;
 use axum::body::Body;
 use axum::http::Uri;
 use axum::response::{IntoResponse, Response};
+use bronca_detect::Sample;
 use bronca_findings::SAMPLE_COLUMN;
 use bronca_input::{Note, PostColumn, TimeColumn, Times};
 use bronca_task::{Labels, Task};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::judgement::{Source, source_column};
 use super::problems;
@@ -81,21 +83,21 @@ pub async fn score(service: Shared, uri: Uri, body: Body) -> Result<Response, Re
 impl About {
     fn of(file: &ReadFile, upload: &Upload, bytes: &[u8]) -> Result<Self, Refusal> {
         let reader = &file.reader;
-        let owned = |cells: arrow_array::StringArray| {
-            Vec::from_iter(cells.iter().flatten().map(str::to_owned))
-        };
+        let owned = |cells: StringArray| Vec::from_iter(cells.iter().flatten().map(str::to_owned));
         let author = reader.author().map(|column| file.cells(column).map(owned)).transpose()?;
         let mut time = reader.time().map(|column| file.cells(column).map(owned)).transpose()?;
         let mut notes = reader.notes();
         notes.extend(time.iter_mut().flat_map(|cells| make_legible(cells, upload)));
 
+        let own_name = |text: &str| upload.in_own_name(text, reader.name());
+        let remarks = notes.iter().filter_map(|note| problems::remark(note, &own_name));
         let samples = file.other_called(SAMPLE_COLUMN);
         let is_random = |cell: &str| cell.starts_with(RANDOM);
         Ok(Self {
             fingerprint: bronca_artifact::checksum(bytes),
             columns: reader.columns().into_iter().map(|(name, _)| name).collect(),
             chosen: chosen(file),
-            remarks: notes.iter().filter_map(problems::remark).collect(),
+            remarks: remarks.chain(foreign_language(file)).collect(),
             author,
             time,
             by_person: by_person(file),
@@ -115,6 +117,13 @@ fn chosen(file: &ReadFile) -> BTreeMap<&'static str, Vec<String>> {
     ]);
     chosen.retain(|_, names| !names.is_empty());
     chosen
+}
+
+fn foreign_language(file: &ReadFile) -> Option<Value> {
+    let mut sample = Sample::default();
+    sample.extend(file.posts.texts.iter().flatten());
+    let foreign = sample.foreign_to(file.posts.labels.task())?;
+    Some(json!({"kind": "language", "code": foreign.language.code()}))
 }
 
 /// Writes every time in one way. A cell that is no time stays as it was.

@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, StringArray};
+use arrow_array::{Array, RecordBatch, StringArray};
 use arrow_schema::ArrowError;
 use arrow_select::concat::{concat, concat_batches};
 use axum::extract::Query;
@@ -19,9 +20,12 @@ use super::problems;
 use crate::blocking::IsAwaited;
 use crate::refusal::Refusal;
 
-/// A file as it is sent, again once unpacked, and again its posts.
-pub const FILE_BYTES: usize = 32 << 20;
+/// A file as it is sent, again once unpacked, and again its posts. A download of [`FILE_POSTS`]
+/// tweets takes some 40 MB as CSV, and must open again.
+pub const FILE_BYTES: usize = 64 << 20;
 const FILE_POSTS: usize = 100_000;
+/// The column in which the reader names each row's file within a zip.
+const MEMBER_COLUMN: &str = "file";
 
 /// The reader's flags, but for those that name another file.
 #[derive(Deserialize)]
@@ -100,10 +104,9 @@ impl Upload {
     ) -> Result<ReadFile, Refusal> {
         let path = folder.join(plain_name(&self.name));
         fs::write(&path, bytes).map_err(Refusal::internal)?;
-        let unreadable = |error: bronca_input::InputError| {
-            let message = self.in_own_name(&error.to_string(), &path.display().to_string());
-            problems::refusal(&error.problem, message)
-        };
+        let read_as = path.display().to_string();
+        let own_name = |text: &str| self.in_own_name(text, &read_as);
+        let unreadable = |error| problems::refusal(&error, own_name);
 
         let mut reader = PostReader::open_for(&path, &self.options, task).map_err(unreadable)?;
         let mut batches = vec![reader.empty_batch()];
@@ -127,8 +130,22 @@ impl Upload {
         if !reader.has_labels() {
             posts.labels = Labels::unlabelled(task, rows);
         }
+        posts.others = with_members_named(posts.others, own_name).map_err(Refusal::internal)?;
         Ok(ReadFile { posts, reader })
     }
+}
+
+fn with_members_named(
+    table: RecordBatch,
+    own_name: impl Fn(&str) -> String,
+) -> Result<RecordBatch, ArrowError> {
+    let Ok(place) = table.schema_ref().index_of(MEMBER_COLUMN) else { return Ok(table) };
+    let (schema, mut columns, _) = table.into_parts();
+    if let Some(members) = columns[place].as_string_opt::<i32>() {
+        columns[place] =
+            Arc::new(StringArray::from_iter(members.iter().map(|it| it.map(&own_name))));
+    }
+    RecordBatch::try_new(schema, columns)
 }
 
 /// The reader goes by a name's extensions. Nothing else of it reaches the file system.

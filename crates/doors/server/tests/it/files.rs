@@ -55,6 +55,38 @@ fn times_are_written_one_way_beside_their_authors() {
 }
 
 #[test]
+fn a_file_in_a_language_that_the_model_does_not_know_is_remarked_on() {
+    let posts = "Nous sommes allés au marché ce matin pour acheter des légumes et du fromage.\n\
+        Je ne comprends pas pourquoi les trains sont toujours en retard dans cette ville.\n\
+        Elle voudrait que tout le monde puisse venir à la fête de son anniversaire.\n";
+    let about = &upload(&Server::start(""), "name=a.txt", posts).json()["about"];
+    assert_eq!(about["remarks"], json!([{"kind": "language", "code": "fr"}]));
+}
+
+#[test]
+fn a_report_takes_its_authors_from_a_column_that_a_download_renames() {
+    let (server, table) = (Server::start(""), "text,source\nhola,diario_uno\nadiós,diario_dos\n");
+    let body = format!("{}\n{table}", review_of_two());
+    let page = server.ask("POST /v1/files/report?name=a.csv&author_column=source", "", body).body;
+    assert!(page.contains("diario_uno"), "{page}");
+    let page = send(&server, "report", &review_of_two(), table).body;
+    assert!(page.contains("id=\"shares\"") && !page.contains("id=\"authors\""), "{page}");
+}
+
+#[test]
+fn a_zips_members_are_named_after_the_upload() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for member in ["a.csv", "b.csv"] {
+        zip.start_file(member, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(b"id,text\n1,hola amiga\n").unwrap();
+    }
+    let body = [format!("{}\n", review_of_two()).into_bytes(), zip.finish().unwrap().into_inner()];
+    let table =
+        Server::start("").ask("POST /v1/files/export?name=mine.zip", "", body.concat()).body;
+    assert!(table.contains(",model,mine.zip/b.csv"), "{table}");
+}
+
+#[test]
 fn an_unclear_or_large_file_is_refused_with_its_remedy() {
     let (server, table) = (Server::start(""), "uno,dos\nhola,adiós\n");
     let error = upload(&server, "name=mine.csv", table).refusal(400, "mine.csv: no column has");
@@ -68,9 +100,9 @@ fn an_unclear_or_large_file_is_refused_with_its_remedy() {
 #[test]
 fn a_small_upload_that_unpacks_past_the_limit_is_refused() {
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    packed.write_all(&[b"PAR1".as_slice(), &vec![0; 40_000_000]].concat()).unwrap();
+    packed.write_all(&[b"PAR1".as_slice(), &vec![0; 70_000_000]].concat()).unwrap();
     upload(&Server::start(""), "name=a.parquet.gz", packed.finish().unwrap())
-        .refusal(413, "limit of 32 MiB");
+        .refusal(413, "limit of 64 MiB");
 }
 
 #[test]
