@@ -23,5 +23,6 @@ jobs:
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      # .ci/run is not root here. The runner's image has Chromium and Firefox already.
       - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends libreoffice-calc-nogui
       - run: .ci/run

@@ -39,9 +39,9 @@ def run(binary, *arguments):
 
 
 @contextmanager
-def serving(model, **environment):
+def serving(model, port="0", **environment):
     """Gives the server's URL. On leaving, it must stop cleanly."""
-    command = [BINARIES / "bronca", "serve", model, "--port", "0"]
+    command = [BINARIES / "bronca", "serve", model, "--port", port]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
             yield server.stdout.readline().strip()
