@@ -1,4 +1,5 @@
 # make all    every system on the built-in sample, or on CORPUS=
+#             with a TEST= that has no labels, a submission for each
 # make test   all tests
 # make bench  bronca against its peers, on CORPUS=, LABELS= and UNLABELLED=
 # docs/stages.md describes the variables.

@@ -141,3 +141,20 @@ fn a_student_is_the_model_of_bronca_train_and_learns_nothing_of_the_test_rows() 
     scratch.run(&format!("bronca train posts.jsonl {recipe} --unlabelled more.jsonl --out whole"));
     scratch.assert_same_model("out/distilled/model", "whole");
 }
+
+#[test]
+fn a_test_set_without_labels_gets_a_submission_from_each_system() {
+    let scratch = checkout();
+    let tested = Vec::from_iter(sample(240).into_iter().skip(200).map(|(text, _)| text));
+    scratch.write("test.txt", tested.join("\n"));
+    let ran = both(&scratch, "--test test.txt");
+    assert_eq!(ran, [&["ingest"][..], &SVM, &RNN].concat());
+    for system in ["svm", "rnn"] {
+        let scores = scratch.scores(&format!("out/{system}/model"), "test.txt");
+        let verdicts = scores.iter().map(|row| if row["aggressive"] == true { "1" } else { "0" });
+        let submission = scratch.text(&format!("out/{system}.txt"));
+        assert_eq!(Vec::from_iter(submission.lines()), Vec::from_iter(verdicts));
+        assert_eq!(submission.lines().count(), tested.len());
+    }
+    assert_eq!(both(&scratch, "--test test.txt"), [""; 0]);
+}

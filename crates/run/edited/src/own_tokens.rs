@@ -3,7 +3,7 @@
 //! Joined by spaces, they stand for the post, and a normaliser that changes nothing reads them.
 //! So every kind of member learns from them and scores them as it would any text.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use arrow_array::RecordBatch;
 use bronca_artifact::{Cells, Origin, TOKENS};
@@ -34,6 +34,13 @@ struct Likeness {
     posts: usize,
     changed: usize,
     /// Of the share of its words that a post has in common with bronca's version.
+    words: Spread,
+    /// The same for pairs of letters, which tell apart two edits that both leave few words whole.
+    letters: Spread,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Spread {
     mean: f64,
     deviation: f64,
 }
@@ -46,8 +53,9 @@ impl OwnTokens {
         documents: &[Document],
     ) -> Result<Option<Self>, TableError> {
         for cells in OWN_COLUMNS.iter().filter_map(|name| Cells::find(rows, name)) {
-            let likeness = Likeness::of(cells.name, &texts(cells)?, documents);
-            if likeness.changed > 0 {
+            let own = texts(cells)?;
+            if own.iter().zip(documents).any(|(own, usual)| *own != usual_text(cells.name, usual)) {
+                let likeness = Likeness::of(cells.name, &own, documents);
                 let (column, usual) = (cells.name.to_owned(), usual.clone());
                 return Ok(Some(Self { column, usual, likeness }));
             }
@@ -97,11 +105,17 @@ impl OwnTokens {
         if now.changed == 0 && unchanged_share.powf(count) < UNLIKELY {
             return Err(TableError::Invalid(format!("its `{column}` is bronca's, unedited")));
         }
-        if (now.mean - then.mean).abs() > DRIFT + STANDARD_ERRORS * then.deviation / count.sqrt() {
-            let [now, then] = [now.mean, then.mean].map(|share| 100.0 * share);
-            return Err(TableError::Invalid(format!(
-                "its `{column}` has {now:.0}% in common with bronca's, and the model's had {then:.0}%"
-            )));
+        for (what, now, then) in
+            [("words", now.words, then.words), ("letters", now.letters, then.letters)]
+        {
+            let margin = DRIFT + STANDARD_ERRORS * then.deviation / count.sqrt();
+            if (now.mean - then.mean).abs() > margin {
+                let [now, then] = [now.mean, then.mean].map(|share| 100.0 * share);
+                return Err(TableError::Invalid(format!(
+                    "its `{column}` has {now:.0}% of its {what} in common with bronca's, \
+                     and the model's had {then:.0}%"
+                )));
+            }
         }
         Ok(())
     }
@@ -114,6 +128,10 @@ fn texts(cells: Cells) -> Result<Vec<String>, TableError> {
     })
 }
 
+fn usual_text(column: &str, document: &Document) -> String {
+    if column == TOKENS { joined(document.tokens()) } else { document.text().to_owned() }
+}
+
 /// A token of several words stays one token.
 fn joined<'a>(tokens: impl Iterator<Item = &'a str>) -> String {
     let glued = tokens.map(|token| Vec::from_iter(token.split_whitespace()).join("_"));
@@ -122,24 +140,37 @@ fn joined<'a>(tokens: impl Iterator<Item = &'a str>) -> String {
 
 impl Likeness {
     fn of(column: &str, own: &[String], usual: &[Document]) -> Self {
-        let (mut shares, mut changed) = (Vec::new(), 0);
+        let (mut words, mut letters, mut changed) = (Vec::new(), Vec::new(), 0);
         for (own, usual) in own.iter().zip(usual) {
-            let usual = if column == TOKENS { joined(usual.tokens()) } else { usual.text().into() };
-            if !(own.is_empty() && usual.is_empty()) {
-                changed += usize::from(*own != usual);
-                shares.push(share_in_common(own, &usual));
+            let usual = usual_text(column, usual);
+            if own.is_empty() && usual.is_empty() {
+                continue;
             }
+            changed += usize::from(*own != usual);
+            let both = [own, &usual];
+            words.push(share_in_common(both.map(|text| text.split_whitespace())));
+            letters.push(share_in_common(both.map(|text| text.chars().zip(text.chars().skip(1)))));
         }
-        let posts = shares.len();
-        let average = |sum: f64| sum / posts.max(1) as f64;
-        let mean = average(shares.iter().sum());
-        let deviation = average(shares.iter().map(|share| (share - mean).powi(2)).sum()).sqrt();
-        Self { posts, changed, mean, deviation }
+        Self {
+            posts: words.len(),
+            changed,
+            words: Spread::of(&words),
+            letters: Spread::of(&letters),
+        }
     }
 }
 
-/// Dice's coefficient of two texts' words.
-fn share_in_common(one: &str, other: &str) -> f64 {
-    let [one, other] = [one, other].map(|text| text.split_whitespace().collect::<HashSet<_>>());
+impl Spread {
+    fn of(values: &[f64]) -> Self {
+        let average = |sum: f64| sum / values.len().max(1) as f64;
+        let mean = average(values.iter().sum());
+        let variance = average(values.iter().map(|value| (value - mean).powi(2)).sum());
+        Self { mean, deviation: variance.sqrt() }
+    }
+}
+
+/// Dice's coefficient.
+fn share_in_common<T: Ord>(both: [impl Iterator<Item = T>; 2]) -> f64 {
+    let [one, other] = both.map(BTreeSet::from_iter);
     2.0 * one.intersection(&other).count() as f64 / (one.len() + other.len()).max(1) as f64
 }
