@@ -36,9 +36,7 @@ impl Text {
         }
         text.extend()?;
         while text.would_wait() && text.rest().len() < CHUNK && text.extend()? {}
-        // A stray control inside a post is kept; binary files and UTF-16 are full of them.
-        let is_control = |byte: &&u8| matches!(byte, 0..=8 | 0x0e..=0x1a | 0x1c..=0x1f);
-        if text.rest().iter().filter(is_control).count() > 1 + text.rest().len() / 100 {
+        if is_binary(text.rest()) {
             return Err(Problem::NotText);
         }
         text.line_break = line_break(text.rest());
@@ -221,6 +219,15 @@ pub fn without_line_break(line: &[u8]) -> &[u8] {
 
 pub fn as_str(bytes: &[u8]) -> Option<&str> {
     simdutf8::basic::from_utf8(bytes).ok()
+}
+
+/// Posts may hold a stray control character, even many times. UTF-16 is full of zeros, and a binary
+/// file of all sorts of them.
+fn is_binary(head: &[u8]) -> bool {
+    let is_control = |byte: &&u8| matches!(byte, 0..=8 | 0x0e..=0x1a | 0x1c..=0x1f);
+    let controls = head.iter().filter(is_control);
+    let sorts = || controls.clone().fold(0_u32, |sorts, byte| sorts | 1 << byte).count_ones();
+    controls.clone().count() > 1 + head.len() / 100 && (head.contains(&0) || sorts() > 2)
 }
 
 /// The first line's ending stands for all, so that a stray carriage return splits no post.

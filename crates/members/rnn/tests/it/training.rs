@@ -68,12 +68,12 @@ fn assert_learns(
 ) {
     let (all, mut labels) = (corpus(1200).0, Labels::new(task));
     all.texts.iter().enumerate().for_each(|(row, text)| labels.push(&label(row, text)));
-    // At a lower rate it is still learning at the end, and the processor's rounding decides the test.
-    let settings = Settings { epochs: 8, learning_rate: 6e-3, ..small_settings(branch) };
+    // With less it is still learning at the end, and the processor's rounding decides the test.
+    let settings = Settings { epochs: 16, learning_rate: 6e-3, ..small_settings(branch) };
     let job = Job::of(settings, corpus(800).0, labels.select(&Vec::from_iter(0..800)));
     let FittedNetwork { network, calibration, log } = job.run().unwrap();
-    assert!(log.epochs[7].validation_loss < log.epochs[0].validation_loss / 2.0, "{log:?}");
-    assert!(log.epochs[7].validation_f1 > 0.75, "{log:?}");
+    assert!(log.epochs[15].validation_loss < log.epochs[0].validation_loss / 2.0, "{log:?}");
+    assert!(log.epochs[15].validation_f1 > 0.75, "{log:?}");
 
     let margins = NetworkScorer::new(&network, &job.device).unwrap().margins(&all).unwrap();
     let (scores, mut unseen) = (calibration.scores(&margins), Confusions::new(task.width()));
