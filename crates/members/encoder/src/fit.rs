@@ -71,7 +71,8 @@ pub fn fine_tune(
     let (cpu, tokens) = (Cpu::from_environment()?, pretrained.encode(settings, &texts)?);
     let known = Numbered { terms: &|row| &tokens[primer[row]], labels: &built_in.primer.labels };
     let own = Numbered { terms: &|row| &tokens[row], labels: posts.labels };
-    if settings.primer_epochs > 0 && !primer.is_empty() && !is_relevant(known, own, observer) {
+    let is_wanted = settings.primer_epochs > 0 || settings.counterexamples > 0.0;
+    if is_wanted && !primer.is_empty() && !is_relevant(known, own, observer) {
         (counterexamples, primer) = (Vec::new(), Vec::new());
     }
     let on_corpus = |rows| Syllabus { rows, epochs: settings.epochs };
