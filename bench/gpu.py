@@ -140,7 +140,9 @@ class Race:
         return dict(json.loads(subprocess.check_output(command, env=environment)))
 
     def theirs(self) -> Galileo:
-        return Galileo(self.branch, self.weights, **self.trial.sizes).to(self.trial.peer_device)
+        model = Galileo(self.branch, self.weights, **self.trial.sizes)
+        model.to(self.trial.peer_device)
+        return model
 
     def singles(self) -> list[Batch]:
         rows = range(min(SINGLE_POSTS, len(self.corpus.texts)))
