@@ -70,7 +70,8 @@ fn a_sheet_of_the_whole_file_gives_the_true_shares_for_labels_and_for_classes() 
         scratch.run("bronca score model feed.jsonl --out scores.csv");
         scratch.run(&format!("bronca pick scores.csv --rows {POSTS} --out sheet.jsonl"));
         let label = |mut row: Value| {
-            let post = feed.iter().find(|post| row["id"] == post["id"].to_string()).unwrap();
+            let id: u64 = row["id"].as_str().unwrap().parse().unwrap();
+            let post = feed.iter().find(|post| post["id"] == id).unwrap();
             filled.iter().for_each(|&(column, key)| row[column] = post[key].clone());
             format!("{row}\n")
         };
