@@ -37,7 +37,8 @@ TINY_ENCODER += [
 RECIPES: dict[str, tuple[list[str] | None, float]] = {
     "fast": (["train-svm.primer=0", "train-svm.counterexamples=0"], 1e-5),
     "galileo-2020-gru": (TINY_NETWORK, 0.02),
-    "encoder": (TINY_ENCODER, 0.02),
+    # It learns next to nothing, so all of its probabilities lie within about 0.01.
+    "encoder": (TINY_ENCODER, 0.002),
     "ready": (None, 0.02),
 }
 
@@ -75,8 +76,8 @@ class Desk:
         assert process.returncode == 0, said.decode()
         return output.decode()
 
-    def refuses(self, *arguments: str | Path, saying: str, stdout: int = subprocess.PIPE) -> None:
-        with self.started(*arguments, stdout=stdout) as process:
+    def refuses(self, *arguments: str | Path, saying: str) -> None:
+        with self.started(*arguments) as process:
             _, said = process.communicate()
         assert process.returncode == 1 and saying in said.decode(), said.decode()
 
@@ -155,8 +156,11 @@ def an_input_is_never_written_to(desk: Desk) -> None:
     os.link(desk.folder / "posts.tsv", desk.folder / "link.tsv")
     score = ("score", LINEAR_MODEL, "posts.tsv")
     desk.refuses(*score, "--out", "link.tsv", saying="would destroy")
-    with open(desk.folder / "posts.tsv", "ab") as appended:
-        desk.refuses(*score, saying="would destroy", stdout=appended.fileno())
+    command = desk.system.appending("posts.tsv", *score)
+    done = subprocess.run(
+        command, cwd=desk.folder, env=desk.system.environment, input=b"", capture_output=True
+    )
+    assert done.returncode == 1 and b"would destroy" in done.stderr, done.stderr.decode()
 
 
 def the_server_gives_the_commands_score(desk: Desk) -> None:

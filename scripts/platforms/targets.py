@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
@@ -38,6 +38,17 @@ class System:
     def command(self, *arguments: str | Path) -> list[str]:
         return [*self.emulator, *map(str, [self.bronca, *arguments])]
 
+    def appending(self, name: str, *arguments: str | Path) -> list[str]:
+        """The command with `>> name`, in the system's own shell."""
+        return ["sh", "-c", f'"$@" >> {name}', "sh", *self.command(*arguments)]
+
+
+class Windows(System):
+    def appending(self, name: str, *arguments: str | Path) -> list[str]:
+        # Under Wine, a file that a Unix shell opened does not count as the same file.
+        line = [PureWindowsPath("Z:", self.bronca), *arguments, ">>", name]
+        return [*self.emulator, "cmd", "/c", *map(str, line)]
+
 
 def native() -> System:
     if "BRONCA" in os.environ:
@@ -57,7 +68,7 @@ def windows() -> System:
     if not library.exists():
         compiler = ["x86_64-w64-mingw32-gcc", "-shared", "-x", "c", "-", "-ladvapi32"]
         subprocess.run([*compiler, "-o", str(library)], input=PROCESS_PRNG.encode(), check=True)
-    return System("windows", folder / "bronca.exe", ["wine"], environment, tests)
+    return Windows("windows", folder / "bronca.exe", ["wine"], environment, tests)
 
 
 def arm() -> System:
@@ -75,7 +86,7 @@ def arm() -> System:
 def check_macos() -> None:
     """Checks all of the Rust code. Compiling the C libraries and linking need Apple's SDK."""
     target = "aarch64-apple-darwin"
-    no_compiler = {f"CC_{target}": "true", f"AR_{target}": "true", "SDKROOT": "/"}
+    no_compiler = {f"{tool}_{target}": "true" for tool in ("CC", "CXX", "AR")} | {"SDKROOT": "/"}
     command = [*_cargo("check", target), "--workspace"]
     subprocess.run(command, env=os.environ | no_compiler, check=True)
 

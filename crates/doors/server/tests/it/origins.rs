@@ -51,7 +51,8 @@ fn a_named_site_still_needs_the_key_but_its_preflight_does_not() {
 #[test]
 fn what_is_not_one_origin_is_refused_at_the_start() {
     for origin in ["*", "null", "foro.example", "https://*.example", "https://foro.example/hilo"] {
-        let output = command("--allow-origin").arg(origin).output().unwrap();
+        // On Windows, a `*` on its own would stand for the folder's files.
+        let output = command(&format!("--allow-origin={origin}")).output().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success() && message.contains("a scheme and a host"), "{message}");
     }
