@@ -33,6 +33,8 @@ fn members_must_be_cross_validated_on_one_corpus() {
     scratch.refuses(&stack("model"), &["one model for each"]);
     scratch.refuses(&stack("model rnn"), &["member 2", "calibration_folds"]);
     scratch.refuses(&stack("model stranger"), &["stranger", "corpus"]);
+    let one_share = format!("{} --set 'stack.shares=[1]'", stack("model model"));
+    scratch.refuses(&one_share, &["stack.shares", "2 members"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use blend::{Blended, Newcomer};
 pub use curve::Curve;
-pub use stack::stack;
+pub use stack::{mix, stack};
 
 /// Where a label starts to hold. Classes have a rule of their own, which serves macro F1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

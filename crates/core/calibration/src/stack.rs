@@ -13,18 +13,37 @@ pub fn stack(
     members: &[&Calibration],
     threshold: Threshold,
 ) -> Result<(Array2<f32>, Calibration), CalibrationError> {
+    weigh(members, threshold, |labels, head| {
+        // In log-odds all members have one scale, so the penalty treats them alike.
+        let log_odds = members.iter().flat_map(|member| {
+            let (margins, _) = of_head(&member.margins, labels, head);
+            margins.into_iter().map(move |margin| member.curves[head].slope() * f64::from(margin))
+        });
+        Ok(regress(log_odds.collect(), &labels.of_head(head).1)?.0)
+    })
+}
+
+/// As [`stack`], where each member's log-odds count by its given share.
+pub fn mix(
+    members: &[&Calibration],
+    shares: &[f64],
+    threshold: Threshold,
+) -> Result<(Array2<f32>, Calibration), CalibrationError> {
+    weigh(members, threshold, |_, _| Ok(shares.to_vec()))
+}
+
+fn weigh(
+    members: &[&Calibration],
+    threshold: Threshold,
+    shares: impl Fn(&Labels, usize) -> Result<Vec<f64>, CalibrationError>,
+) -> Result<(Array2<f32>, Calibration), CalibrationError> {
     let labels = &held_out_by_all(members)?;
     bronca_split::require_each_class(labels, 1)?;
     let mut weights = Array2::zeros((members.len(), labels.task().width()));
     for (head, mut weights) in weights.columns_mut().into_iter().enumerate() {
-        // In log-odds all members have one scale, so the penalty treats them alike.
-        let log_odds = members.iter().flat_map(|member| {
-            let (margins, _) = of_head(&member.margins, labels, head);
-            margins.into_iter().map(|margin| member.curves[head].slope() * f64::from(margin))
-        });
-        let (slopes, _) = regress(log_odds.collect(), &labels.of_head(head).1)?;
-        for ((weight, member), slope) in weights.iter_mut().zip(members).zip(slopes) {
-            *weight = (member.curves[head].slope() * slope) as f32;
+        for ((weight, member), share) in weights.iter_mut().zip(members).zip(shares(labels, head)?)
+        {
+            *weight = (member.curves[head].slope() * share) as f32;
         }
     }
     let mut margins = Margins::zeros(members[0].margins.dim());

@@ -48,8 +48,10 @@ use source::Source;
 
 /// Serves a model over HTTP: a JSON API, Perspective's and OpenAI's formats, and a page
 #[derive(clap::Args)]
-#[command(after_help = "A model's folder is watched, and a new model there is served without a restart.\n\n\
-    Example:\n  bronca serve --port 8750")]
+#[command(
+    after_help = "A model's folder is watched, and a new model there is served without a restart.\n\n\
+    Example:\n  bronca serve --port 8750"
+)]
 pub struct Args {
     #[command(flatten)]
     model: ModelArgument,

@@ -42,6 +42,8 @@ pub enum PipelineError {
     Fit(#[from] Failure),
     #[error("stack.shortcut is {0}: give a share from 0 to 0.5")]
     ShortcutShare(f64),
+    #[error("stack.shares needs a number above 0 and up to 1 for each of the {0} members")]
+    Shares(usize),
     #[error("stack.shortcut needs labels, and two members or more that are no stacks: set it to 0")]
     NoShortcut,
     #[error(transparent)]

@@ -17,6 +17,9 @@ pub struct StackSettings {
     pub members: Vec<String>,
     #[serde(default)]
     pub threshold: Threshold,
+    /// How much each member's log-odds count. With none, that is fitted on the held-out rows.
+    #[serde(default)]
+    pub shares: Vec<f64>,
     /// Above 0, the last member alone scores the posts that it finds plainly calm. At most this
     /// share of each label's held-out posts is among those.
     #[serde(default)]
@@ -31,6 +34,11 @@ impl StackSettings {
         }
         if !(0.0..=0.5).contains(&settings.shortcut) {
             return Err(PipelineError::ShortcutShare(settings.shortcut));
+        }
+        let Self { members, shares, .. } = &settings;
+        let are_shares = shares.iter().all(|share| *share > 0.0 && *share <= 1.0);
+        if !shares.is_empty() && (shares.len() != members.len() || !are_shares) {
+            return Err(PipelineError::Shares(members.len()));
         }
         Ok(settings)
     }
@@ -48,7 +56,10 @@ impl StackSettings {
     /// Weighs and calibrates models of one corpus on their held-out margins.
     pub fn stack(&self, parts: Vec<Trained>, origin: Origin) -> Result<Trained, PipelineError> {
         let calibrations = Vec::from_iter(parts.iter().map(|part| &part.calibration));
-        let (part_weights, calibration) = bronca_calibration::stack(&calibrations, self.threshold)?;
+        let (part_weights, calibration) = match self.shares.is_empty() {
+            true => bronca_calibration::stack(&calibrations, self.threshold)?,
+            false => bronca_calibration::mix(&calibrations, &self.shares, self.threshold)?,
+        };
         let shortcut = self.fit_shortcut(&parts, &calibration)?;
         let Origin { task, learned, .. } = parts[0].origin.clone();
         let origin = Origin { task, learned, ..origin };

@@ -24,6 +24,10 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 8)]
     rank: usize,
 
+    /// The share of the tuning's change that is kept; less than all can do better on other kinds of post
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0)]
+    strength: f32,
+
     /// The encoder that was tuned, as a Hugging Face name or a folder [default: the one it was trained from]
     #[arg(long, value_name = "NAME|FOLDER")]
     pretrained: Option<String>,
@@ -32,8 +36,9 @@ pub struct Args {
     out: ModelOut,
 }
 
-pub fn run(Args { model, megabytes, rank, pretrained, out }: Args) -> Result<()> {
+pub fn run(Args { model, megabytes, rank, strength, pretrained, out }: Args) -> Result<()> {
     ensure!(megabytes > 0.0, "--megabytes is {megabytes}: it must be above 0");
+    ensure!(strength > 0.0 && strength <= 1.0, "--strength is {strength}: give a share up to 1");
     let compressed = out.claim([&model])?;
     let folder = ModelPlace::of(&model).open()?;
     let (mut trained, name) = (read_trained(&folder)?, model.display());
@@ -48,7 +53,7 @@ pub fn run(Args { model, megabytes, rank, pretrained, out }: Args) -> Result<()>
     for (index, member) in members.filter(|(_, member)| member.kind() == KIND.name) {
         let unknown = || format!("{name} does not say what it was tuned from: pass --pretrained");
         let pretrained = pretrained.clone().or(recorded.next()).with_context(unknown)?;
-        let compression = Compression { pretrained, rank, megabytes };
+        let compression = Compression { pretrained, rank, megabytes, strength };
         *member = compress(&folder, Owner::Member(index), &compression, &console)?;
     }
     trained.origin = trained.origin.with_input("uncompressed", folder.manifest().checksum());

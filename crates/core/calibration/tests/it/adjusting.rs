@@ -1,6 +1,6 @@
 //! Prevalence, precision and stacking, on margins whose true probabilities are known.
 
-use bronca_calibration::{Calibration, CalibrationError, Curve, Threshold, stack};
+use bronca_calibration::{Calibration, CalibrationError, Curve, Threshold, mix, stack};
 use bronca_metrics::{Confusion, auc, calibration_error};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -88,6 +88,10 @@ fn a_stack_weighs_independent_members_by_their_distance() {
         auc(&labels, calibration.held_out().1.probabilities.as_slice().unwrap()).unwrap()
     };
     assert!(area(&stacked) > area(&members[0]) + 0.01);
+    let (weights, _) = mix(&members.each_ref(), &[0.25, 1.0, 1.0], Threshold::HalfBestF1).unwrap();
+    for (weight, expected) in weights.iter().zip([0.25 * 2.0, 1.0, 0.0]) {
+        assert!((weight - expected).abs() < 0.1, "{weights:?}");
+    }
 
     let stranger = fitted(&labels[1..], 2.0, 2);
     let refused = stack(&[&members[0], &stranger], Threshold::Boundary);

@@ -25,6 +25,8 @@ pub struct Compression {
     pub rank: usize,
     /// Word vectors get what the other tensors leave of this, those that moved furthest first.
     pub megabytes: f64,
+    /// The share of each pretrained weight's change that is kept.
+    pub strength: f32,
 }
 
 /// A word, and how its vector moved.
@@ -47,7 +49,8 @@ impl Compression {
         {
             return Err(another());
         }
-        let (checksums, moved) = compare_words(tuned, &published)?;
+        let (checksums, mut moved) = compare_words(tuned, &published)?;
+        moved.iter_mut().for_each(|(_, change)| *change *= self.strength);
         // No corpus holds every token, and tuning leaves the vectors of the others as they are.
         if moved.len() == encoder.architecture.vocab_size {
             return Err(another());
@@ -89,7 +92,9 @@ impl Compression {
         let (mut change, mut checksums) = (tuned.tensor(place, spec)?, Vec::new());
         if Published::has(spec) {
             let before = published.tensor(spec)?;
-            change.iter_mut().zip(&before).for_each(|(value, before)| *value -= before);
+            for (value, before) in change.iter_mut().zip(&before) {
+                *value = (*value - before) * self.strength;
+            }
             checksums.push(checksum_of(&before));
         }
         let difference = if spec.rows == 1 || spec.part == Part::Head {

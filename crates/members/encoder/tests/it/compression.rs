@@ -43,7 +43,7 @@ impl Tuning {
 
     fn compression(&self) -> Compression {
         let pretrained = self.pretrained.path().display().to_string();
-        Compression { pretrained, rank: 8, megabytes: 1.0 }
+        Compression { pretrained, rank: 8, megabytes: 1.0, strength: 1.0 }
     }
 
     fn save(&self, member: &dyn Member, name: &str) {
@@ -89,6 +89,16 @@ fn it_scores_nearly_as_the_whole_and_nearer_with_more_directions() {
         });
         assert!(errors[1] < 0.1 && errors[2] < errors[0], "{kind}: {errors:?}");
     }
+}
+
+#[test]
+fn less_strength_moves_it_further_from_the_whole() {
+    let tuning = Tuning::new("xlm-roberta");
+    let errors = [1.0, 0.5, 0.1].map(|strength| {
+        tuning.compress(Compression { strength, ..tuning.compression() }, "small").unwrap();
+        tuning.error("small")
+    });
+    assert!(errors[0] < errors[1] && errors[1] < errors[2], "{errors:?}");
 }
 
 #[test]
