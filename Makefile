@@ -38,4 +38,4 @@ $(PEERS)/installed: bench/requirements.txt
 
 bench: build $(PEERS)/installed
 	$(PEERS)/bin/python bench/run.py $(call option,--corpus,CORPUS) $(call option,--labels,LABELS) \
-		$(call option,--unlabelled,UNLABELLED) $(if $(JOBS),--jobs $(JOBS))
+		$(call option,--unlabelled,UNLABELLED) $(if $(JOBS),--jobs $(JOBS)) $(if $(ROUNDS),--rounds $(ROUNDS))

@@ -4,9 +4,10 @@ import json
 import os
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, run
 from typing import Any
@@ -85,6 +86,24 @@ def bronca(*arguments: object) -> float:
     return seconds(lambda: run(command, check=True, stdout=DEVNULL, stderr=PIPE))
 
 
+def footprint(*arguments: object) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one `bronca` process."""
+    # Under GNU time, since a child's own figure would start from this process's size.
+    command = ["/usr/bin/time", "--format", "%e %M", str(BRONCA), *map(str, arguments)]
+    log = run(command, check=True, stdout=DEVNULL, stderr=PIPE, text=True).stderr
+    elapsed, kilobytes = map(float, log.splitlines()[-1].split())
+    return elapsed, kilobytes / 1000
+
+
+def write_corpus(inputs: Inputs, rows: int) -> tuple[Path, Path]:
+    """Distinct posts, each labelled as the corpus's post that gave its first half."""
+    posts, labels = distinct_posts(lines(inputs.corpus), rows), cycle(lines(inputs.labels))
+    return (
+        write_lines(inputs.scratch / "posts.txt", posts),
+        write_lines(inputs.scratch / "labels.txt", islice(labels, rows)),
+    )
+
+
 @contextmanager
 def one_core() -> Iterator[None]:
     """Confines this thread, and what it starts, to one core."""
@@ -98,6 +117,11 @@ def one_core() -> Iterator[None]:
 
 def lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+
+
+def write_lines(path: Path, texts: Iterable[str]) -> Path:
+    path.write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
+    return path
 
 
 def distinct_posts(posts: list[str], count: int) -> Iterator[str]:

@@ -10,24 +10,27 @@ import os
 import statistics
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
+from unittest import mock
 
-import onnxruntime
 import torch
-from huggingface_hub import snapshot_download
-from onnxruntime.quantization import quantize_dynamic
-from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel
 
-from harness import Comparison, Inputs, lines, rust_timer, seconds
+from harness import Comparison, Inputs, lines, rust_timer, seconds, write_lines
+from jobs._encoder_peers import (
+    Batch,
+    Classifier,
+    download,
+    padded,
+    runtimes,
+    timed,
+    tokenize,
+    words_of,
+)
 
 NAME = os.environ.get("BENCH_ENCODER", "FacebookAI/xlm-roberta-base")
-FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 # As in bench/timers/encoder.rs, which reads its posts in this order.
 BATCH, TIMED_STEPS, BULK_BATCHES, SINGLE_TEXTS = 32, 3, 6, 24
-RATE, HEAD_RATE, MOST_TOKENS = 2e-5, 1e-3, 128
+RATE, HEAD_RATE = 2e-5, 1e-3
 SETTINGS = {
     "max_layers": 48,
     "learning_rate": RATE,
@@ -36,28 +39,6 @@ SETTINGS = {
     "dropout": 0,
     "clip_norm": 1e9,
 }
-
-Batch = tuple[Tensor, Tensor]
-Score = Callable[[Tensor, Tensor], Tensor]
-
-
-class Classifier(nn.Module):
-    """Keeps only `words` of the word table, which spares the export a gigabyte."""
-
-    def __init__(self, folder: str, words: Tensor) -> None:
-        super().__init__()
-        self.encoder = AutoModel.from_pretrained(folder, add_pooling_layer=False)
-        table = self.encoder.get_input_embeddings().weight.detach()[words]
-        self.words = nn.Embedding(len(words), table.shape[1], sparse=True, _weight=table)
-        self.encoder.set_input_embeddings(self.words)
-        self.head = nn.Linear(table.shape[1], 1)
-        nn.init.zeros_(self.head.weight)
-        nn.init.zeros_(self.head.bias)
-
-    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        states = self.encoder(tokens, mask).last_hidden_state
-        margins: Tensor = self.head((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
-        return margins[:, 0].float()
 
 
 def stepper(model: Classifier) -> Callable[[Batch, Tensor, bool], None]:
@@ -77,33 +58,6 @@ def stepper(model: Classifier) -> Callable[[Batch, Tensor, bool], None]:
     return step
 
 
-def runtimes(model: Classifier, example: Batch, scratch: Path) -> dict[str, Score]:
-    paths = {kind: scratch / f"{kind}.onnx" for kind in ("f32", "int8")}
-    axes = {name: {0: "texts", 1: "length"} for name in ("tokens", "mask")}
-    torch.onnx.export(
-        model, example, paths["f32"], input_names=list(axes), dynamic_axes=axes, dynamo=False
-    )
-    quantize_dynamic(paths["f32"], paths["int8"], op_types_to_quantize=["MatMul"])
-
-    def load(path: Path) -> Score:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = len(os.sched_getaffinity(0))
-        session = onnxruntime.InferenceSession(path, options)
-        return lambda tokens, mask: torch.from_numpy(
-            session.run(None, {"tokens": tokens.numpy(), "mask": mask.numpy()})[0]
-        )
-
-    return {f"ONNX Runtime {kind}": load(path) for kind, path in paths.items()}
-
-
-def timed(score: Score, batches: list[Batch]) -> tuple[float, Tensor]:
-    margins: list[Tensor] = []
-    with torch.inference_mode():
-        score(*batches[-1])
-        took = seconds(lambda: margins.extend(score(*batch) for batch in batches))
-    return took, torch.cat(margins)
-
-
 def spread(rows: list[int], groups: int, size: int) -> list[list[int]]:
     """Runs of neighbours at even quantiles."""
     starts = ((2 * group + 1) * (len(rows) - size) // (2 * groups) for group in range(groups))
@@ -111,29 +65,24 @@ def spread(rows: list[int], groups: int, size: int) -> list[list[int]]:
 
 
 def run(inputs: Inputs) -> Iterator[Comparison]:
-    folder = snapshot_download(NAME, allow_patterns=FILES)
-    tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MOST_TOKENS)
+    folder = download(NAME)
     posts, labels = lines(inputs.corpus), lines(inputs.labels)
-    tokens = [torch.tensor(encoded.ids) for encoded in tokenizer.encode_batch(posts)]
+    tokens = tokenize(folder, posts)
     by_length = sorted(range(len(posts)), key=lambda row: len(tokens[row]))
     steps = spread(by_length, TIMED_STEPS, BATCH)
     steps.insert(0, steps[-1])
     bulk, single = spread(by_length, BULK_BATCHES, BATCH), spread(by_length, SINGLE_TEXTS, 1)
     order = [row for rows in steps + bulk + single for row in rows]
-    files = inputs.scratch / "posts.txt", inputs.scratch / "labels.txt"
-    for path, column in zip(files, (posts, labels), strict=True):
-        path.write_text("".join(f"{column[row]}\n" for row in order), encoding="utf-8")
+    files = [
+        write_lines(inputs.scratch / f"{name}.txt", (column[row] for row in order))
+        for name, column in (("posts", posts), ("labels", labels))
+    ]
     ours = rust_timer("encoder", folder, *files, json.dumps(SETTINGS))
 
-    # The first rows keep their numbers, since RoBERTa finds positions by the padding's.
-    words = torch.unique(torch.cat([torch.arange(4), *(tokens[row] for row in order)]))
+    words = words_of([tokens[row] for row in order])
 
     def batch(rows: list[int]) -> Batch:
-        texts = [torch.searchsorted(words, tokens[row]) for row in rows]
-        masks = [torch.ones_like(text) for text in texts]
-        return pad_sequence(texts, batch_first=True), pad_sequence(masks, batch_first=True)
+        return padded([tokens[row] for row in rows], words)
 
     model = Classifier(folder, words).eval()
     step = stepper(model)
@@ -161,3 +110,10 @@ def run(inputs: Inputs) -> Iterator[Comparison]:
         for name, score in peers.items():
             theirs = timed(score, batches)[0]
             yield Comparison(f"encoder scoring, {job}", name, 2, [ours[key]], [theirs])
+
+    def bulk_seconds(arithmetic: str) -> list[float]:
+        with mock.patch.dict(os.environ, {"BRONCA_CPU": arithmetic}):
+            return [rust_timer("encoder", folder, *files, json.dumps(SETTINGS))["bulk"]]
+
+    job = "encoder scoring, 192 posts, limited to AVX2"
+    yield Comparison(job, "our f32", 2, bulk_seconds("avx2"), bulk_seconds("avx2-f32"))

@@ -1,4 +1,4 @@
-"""Training `ngram-svm` and `fast` from a file, and scoring with them from file to file."""
+"""Training `ngram-svm` and `fast` from a file, and scoring with them and `ready`, file to file."""
 
 import csv
 import pickle
@@ -24,6 +24,7 @@ from harness import (
     lines,
     one_core,
     seconds,
+    write_lines,
 )
 
 POSTS = 200_000
@@ -101,21 +102,29 @@ def run(inputs: Inputs) -> Iterator[Comparison | Figure]:
     yield Figure("the size of that model", f"{megabytes:.1f} MB", "under 20 MB")
 
     train_fasttext(inputs, binary)
-    posts, ours, theirs = (inputs.scratch / name for name in ("posts.txt", "a.csv", "b.csv"))
-    texts = distinct_posts(lines(inputs.unlabelled), POSTS)
-    posts.write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
-    for recipe, peer, target, score in [
-        ("ngram-svm", "scikit-learn", 50, partial(score_scikit_learn, pickled)),
-        ("ngram-svm", "fastText", 5, partial(score_fasttext, binary)),
-        ("fast", "fastText", 2, partial(score_fasttext, binary)),
+    ours, theirs = inputs.scratch / "a.csv", inputs.scratch / "b.csv"
+    real = lines(inputs.unlabelled)
+    spliced = write_lines(inputs.scratch / "posts.txt", distinct_posts(real, POSTS))
+    sizes = {spliced: f"{POSTS:,} spliced posts", inputs.unlabelled: f"{len(real):,} real posts"}
+    peers = {
+        "scikit-learn": partial(score_scikit_learn, pickled),
+        "fastText": partial(score_fasttext, binary),
+    }
+    ngram_svm, fast = inputs.scratch / "ngram-svm", inputs.scratch / "fast"
+    for model, posts, peer, target in [
+        (ngram_svm, spliced, "scikit-learn", 50),
+        (ngram_svm, spliced, "fastText", 5),
+        (fast, spliced, "fastText", 2),
+        (fast, inputs.unlabelled, "fastText", 2.5),
+        (Path("ready"), inputs.unlabelled, "fastText", 1),
     ]:
         with one_core():
             comparison = compare(
-                f"scoring with `{recipe}`, file to file, {POSTS:,} posts, one core",
+                f"scoring with `{model.name}`, file to file, {sizes[posts]}, one core",
                 peer,
                 target,
-                partial(bronca, "score", inputs.scratch / recipe, posts, "--out", ours),
-                partial(seconds, partial(score, posts, theirs)),
+                partial(bronca, "score", model, posts, "--out", ours),
+                partial(seconds, partial(peers[peer], posts, theirs)),
                 inputs.rounds,
             )
         check_agreement(ours, theirs)

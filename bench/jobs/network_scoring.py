@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
 import onnxruntime
 import torch
@@ -80,9 +81,23 @@ def race(
         title = f"{NAMES[branch]} scoring, {'in bulk' if job == 'bulk' else 'one text'}"
         return compare(title, name, target, ours, theirs, rounds)
 
-    yield against(min((name for name in scores if name != QUANTISED), key=trial), 2)
+    yield against(
+        min((name for name in scores if name != QUANTISED), key=trial), 2.5 if job == "bulk" else 2
+    )
     trial(QUANTISED)
     yield against(QUANTISED, 1)
+
+
+def without_avx512(corpus: Corpus, branch: str, rounds: int) -> Comparison:
+    def limited_to(arithmetic: str) -> Callable[[], float]:
+        def bulk() -> float:
+            with mock.patch.dict(os.environ, {"BRONCA_CPU": arithmetic}):
+                return float(rust_timer("network", corpus.path, branch, "bulk")["seconds"])
+
+        return bulk
+
+    job = f"{NAMES[branch]} scoring, in bulk, limited to AVX2"
+    return compare(job, "our f32", 2, limited_to("avx2"), limited_to("avx2-f32"), rounds)
 
 
 def run(inputs: Inputs) -> Iterator[Comparison]:
@@ -93,3 +108,4 @@ def run(inputs: Inputs) -> Iterator[Comparison]:
         scores = peers(Galileo(branch, weights), inputs.scratch)
         yield from race(corpus, branch, "bulk", scores, inputs.rounds)
         yield from race(corpus, branch, "single", scores, inputs.rounds)
+        yield without_avx512(corpus, branch, inputs.rounds)

@@ -85,7 +85,7 @@ class Match:
 
         job = f"{NAMES[self.branch]} step, {texts} by {tokens}, without AVX-512"
         with mock.patch.dict(os.environ, WITHOUT_AVX512):
-            return compare(job, "PyTorch f32", 1, ours, theirs, self.rounds)
+            return compare(job, "PyTorch f32", 2, ours, theirs, self.rounds)
 
     def epoch(self) -> Comparison:
         """bronca shuffles and packs in the time taken. It runs once, since it takes long."""

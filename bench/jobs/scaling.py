@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import chdir
-from pathlib import Path
 
-from harness import Figure, Inputs, bronca, distinct_posts, lines
+from harness import Figure, Inputs, bronca, write_corpus
 
 SVM = "--recipe ngram-svm"
 RNN = "--recipe galileo-2020-cnn --set train-rnn.epochs=1 --set embed.epochs=3"
@@ -14,6 +13,7 @@ SPARSE_STAGES = {
     "ingest": "ingest posts.txt --labels labels.txt --out corpus.parquet",
     "normalize": f"normalize corpus.parquet {SVM} --out normalized.parquet",
     "featurize": f"featurize normalized.parquet {SVM} --out features.parquet",
+    "SMOTE": f"balance features.parquet {SVM} --set balance.method=smote --out mixed.parquet",
     "train-svm": f"train-svm features.parquet {SVM} --out model",
     "score, SVM": "score model corpus.parquet --out scores.parquet",
 }
@@ -28,14 +28,6 @@ SEQUENCE_STAGES = {
 }
 
 
-def write_corpus(inputs: Inputs, rows: int) -> None:
-    """Distinct posts, each labelled as the corpus's post that gave its first half."""
-    labels = lines(inputs.labels)
-    posts = distinct_posts(lines(inputs.corpus), rows)
-    Path("posts.txt").write_text("".join(f"{post}\n" for post in posts), encoding="utf-8")
-    Path("labels.txt").write_text("".join(f"{labels[row % len(labels)]}\n" for row in range(rows)))
-
-
 def time_stages(stages: dict[str, str], threads: int, rounds: int) -> dict[str, float]:
     return {
         name: min(bronca(*command.split(), "--threads", threads) for _ in range(rounds))
@@ -45,7 +37,10 @@ def time_stages(stages: dict[str, str], threads: int, rounds: int) -> dict[str, 
 
 def run(inputs: Inputs) -> Iterator[Figure]:
     reported = set()
-    for stages, rows, rounds in [(SPARSE_STAGES, 20_000, 3), (SEQUENCE_STAGES, 2_000, 1)]:
+    for stages, rows, rounds in [
+        (SPARSE_STAGES, 20_000, inputs.rounds),
+        (SEQUENCE_STAGES, 2_000, 1),
+    ]:
         with chdir(inputs.scratch):
             write_corpus(inputs, rows)
             small = time_stages(stages, 2, rounds)

@@ -14,7 +14,7 @@ import numpy as np
 from microtc.scorewrapper import ScoreKFoldWrapper
 from sklearn.model_selection import PredefinedSplit
 
-from harness import ROOT, Comparison, Figure, Inputs, distinct_posts, lines, rust_timer, seconds
+from harness import ROOT, Comparison, Figure, Inputs, lines, rust_timer, seconds, write_corpus
 
 RECIPE = ROOT / "recipes" / "unam-2019.toml"
 # microTC takes many seconds a trial, so there are few of them and one round.
@@ -95,13 +95,11 @@ def whole_search(inputs: Inputs) -> Figure:
 
 
 def growth(inputs: Inputs) -> Iterator[Figure]:
-    """The same trials at three sizes. A new post has the label of the one that it begins with."""
-    posts, labels = lines(inputs.corpus), lines(inputs.labels)
-    files = inputs.scratch / "posts.txt", inputs.scratch / "labels.txt"
+    """The same trials at three sizes."""
+    posts = lines(inputs.corpus)
 
     def time(rows: int) -> float:
-        files[0].write_text("\n".join(distinct_posts(posts, rows)), "utf-8")
-        files[1].write_text("\n".join(labels[row % len(labels)] for row in range(rows)))
+        files = write_corpus(inputs, rows)
         return float(rust_timer("tuning", RECIPE, *files, GROWTH_TRIALS)["seconds"])
 
     before = time(len(posts) // 10)
