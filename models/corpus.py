@@ -16,15 +16,28 @@ import pandas as pd
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 LABELS = ["aggressive", "hate", "threat", "sexual", "vulgar"]
-FIRST_PRIMER = ["arguments", "name-calling", "swearing"]
 # Close pairs stand next to each other, so invented posts are held out in runs.
 RUN = 25
 HELD_OUT_RUN = 12
 TWEET_WEIGHT = 3
+# The label that each topic borders on.
+TOPICS = {"slur": "hate", "violence": "threat", "sex": "sexual"}
+# How far that label holds of a post that only touches the topic. The SVM weighs a rare label's
+# share many times over, and with more it takes news of a murder for a threat.
+FOR_SVM = {"hate": 0.1, "threat": 0.01, "sexual": 0.03}
+SLIGHTLY = {"hate": 0.3, "threat": 0.1, "sexual": 0.1}
+CLEARLY = {"hate": 0.35, "threat": 0.35, "sexual": 0.35}
+# How far swearing at nobody is aggressive, and how far any attack is one of the three narrow kinds.
+SWEARING = 0.1
+OTHER_ATTACK = 0.03
 
 
 def table(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", quoting=3, dtype={"hash": str}, keep_default_na=False)
+
+
+def hash_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def tweets(folder: Path) -> pd.DataFrame:
@@ -32,8 +45,7 @@ def tweets(folder: Path) -> pd.DataFrame:
     for path in sorted(folder.glob("*.json.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             texts += [json.loads(line)["text"] for line in lines]
-    hashes = [hashlib.sha256(text.encode()).hexdigest()[:16] for text in texts]
-    return pd.DataFrame({"hash": hashes, "text": texts}).drop_duplicates("hash")
+    return pd.DataFrame({"hash": map(hash_of, texts), "text": texts}).drop_duplicates("hash")
 
 
 def real(all_tweets: pd.DataFrame) -> pd.DataFrame:
@@ -58,23 +70,43 @@ def invented(path: Path) -> pd.DataFrame:
     )
 
 
-def for_encoder(posts: pd.DataFrame) -> pd.DataFrame:
-    """Fewer of the posts that teach least for their time: calm tweets, and the commoner English."""
+def graded(posts: pd.DataFrame, bordering: dict[str, float]) -> pd.DataFrame:
+    """News of a shooting is no threat, but a moderator would read it before the weather."""
+    topics = table(DATA / "topics.tsv").set_index("hash")
+    touched = topics.reindex(posts.text.map(hash_of)).set_index(posts.index) == 1
+
+    def raised(label: str, *steps: tuple[pd.Series, float]) -> pd.Series:
+        degrees = posts[label]
+        for rows, degree in steps:
+            degrees = degrees.mask(rows & (posts.split == "train") & (degrees < degree), degree)
+        return degrees
+
+    narrow = {
+        label: raised(
+            label, (posts.aggressive == 1, OTHER_ATTACK), (touched[topic], bordering[label])
+        )
+        for topic, label in TOPICS.items()
+    }
+    return posts.assign(aggressive=raised("aggressive", (posts.vulgar == 1, SWEARING)), **narrow)
+
+
+def for_first_tuning(posts: pd.DataFrame) -> pd.DataFrame:
+    """Half of the calm tweets, which teach least for their time. `calibrate` has the test rows."""
     is_calm_tweet = posts.source.str.startswith("round-") & (posts[LABELS].sum(axis="columns") == 0)
-    is_common_english = (posts.source == "english") & (posts.threat != 1) & (posts.sexual != 1)
-    is_spare = (is_calm_tweet | is_common_english) & (posts.split == "train")
-    return posts[~is_spare | (posts.index % 2 == 0)]
+    return posts[(posts.split == "train") & (~is_calm_tweet | (posts.index % 2 == 0))]
+
+
+def for_second_tuning(posts: pd.DataFrame) -> pd.DataFrame:
+    """Those that border on a threat or on sex, and a share of the rest, so as not to forget it."""
+    is_bordering = (posts.threat == CLEARLY["threat"]) | (posts.sexual == CLEARLY["sexual"])
+    is_tweet = posts.source.str.startswith("round-")
+    is_drawn = posts.index % is_tweet.map({True: 4, False: 6}) == 1
+    return posts[(posts.split == "train") & (is_bordering | is_drawn)]
 
 
 def for_linear(posts: pd.DataFrame) -> pd.DataFrame:
-    """Leaves `hate` open in half of the other attacks, so that hostility itself counts towards it.
-
-    Real tweets are repeated, since the invented posts would otherwise outweigh them.
-    """
-    is_trained = posts.split == "train"
-    is_other_attack = is_trained & (posts.aggressive == 1) & (posts.hate == 0)
-    posts = posts.assign(hate=posts.hate.mask(is_other_attack & (posts.index % 2 == 0)))
-    tweets = posts[is_trained & posts.source.str.startswith("round-")]
+    """Real tweets are repeated, since the invented posts would otherwise outweigh them."""
+    tweets = posts[(posts.split == "train") & posts.source.str.startswith("round-")]
     return pd.concat([posts, *[tweets] * (TWEET_WEIGHT - 1)])
 
 
@@ -82,21 +114,22 @@ def main(corpora: Path, out: Path) -> None:
     all_tweets = tweets(corpora / "tweets-unlabelled")
     parts = [
         real(all_tweets),
-        *map(invented, sorted(DATA.glob("invented/*.tsv"))),
-        *(table(DATA / f"primer/{name}.tsv").assign(source="primer") for name in FIRST_PRIMER),
+        *map(invented, sorted(DATA.glob("invented/**/*.tsv"))),
+        *(table(path).assign(source="primer") for path in sorted(DATA.glob("primer/*.tsv"))),
         english.posts(corpora / "english").assign(source="english"),
     ]
-    first_round = sum(map(len, parts))
-    parts.append(table(DATA / "primer/wider.tsv").assign(source="primer"))
-    parts += map(invented, sorted(DATA.glob("invented/round-2/*.tsv")))
     posts = pd.concat(parts, ignore_index=True).fillna({"split": "train"})
     out.mkdir(parents=True, exist_ok=True)
     posts = posts[["text", *LABELS, "split", "source"]]
-    posts.to_parquet(out / "posts.parquet", index=False)
-    for_linear(posts).to_parquet(out / "linear-posts.parquet", index=False)
-    for_encoder(posts.head(first_round)).to_parquet(out / "encoder-posts.parquet", index=False)
-    unlabelled = all_tweets[~all_tweets.text.isin(posts.text)]
-    unlabelled[["text"]].to_parquet(out / "unlabelled.parquet", index=False)
+    outputs = {
+        "posts": posts,
+        "linear-posts": for_linear(graded(posts, FOR_SVM)),
+        "first-posts": for_first_tuning(graded(posts, SLIGHTLY)),
+        "second-posts": for_second_tuning(graded(posts, CLEARLY)),
+        "unlabelled": all_tweets.loc[~all_tweets.text.isin(posts.text), ["text"]],
+    }
+    for name, rows in outputs.items():
+        rows.to_parquet(out / f"{name}.parquet", index=False)
     print(posts.value_counts(["source", "split"]).sort_index().to_string())
 
 

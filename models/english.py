@@ -85,12 +85,12 @@ def surge(folder: Path) -> pd.DataFrame:
 
 # Each source, with the most posts to take for any one combination of its labels.
 SOURCES: list[tuple[Callable[[Path], pd.DataFrame], int]] = [
-    (toxic_spans, 150),
-    (edos, 450),
-    (measuring_hate_speech, 900),
+    (toxic_spans, 400),
+    (edos, 2000),
+    (measuring_hate_speech, 1800),
     (davidson, 200),
     (hatemoji, 250),
-    (openai_moderation, 100),
+    (openai_moderation, 200),
     (convabuse, 250),
     (surge, 450),
 ]
