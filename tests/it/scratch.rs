@@ -35,8 +35,10 @@ pub fn encoder() -> String {
     format!("--recipe encoder {}", tiny_encoder())
 }
 
+/// With a network added, so that it has every kind of member.
 pub fn best() -> String {
-    format!("--recipe best {} {TINY_RNN}", tiny_encoder())
+    let members = r#"--set 'stack.members=["encoder","fast","small-rnn"]'"#;
+    format!("--recipe best {members} {} {TINY_RNN}", tiny_encoder())
 }
 
 pub fn root() -> &'static Path {

@@ -11,7 +11,7 @@ use bronca_stage::{Console, ModelOut, StageRecipe};
 /// Combines models of one corpus into one, weighted and calibrated on their out-of-fold margins
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
-    bronca stack encoder/model fast/model small-rnn/model --recipe best --out model")]
+    bronca stack encoder/model fast/model --recipe best --out model")]
 pub struct Args {
     /// A model for each of the recipe's members, in its order
     #[arg(required = true)]
