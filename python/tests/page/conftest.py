@@ -21,6 +21,12 @@ BROWSERS = {
 }
 
 
+def pytest_itemcollected(item):
+    """Playwright's support for a stock Firefox is experimental, and a step there rarely hangs."""
+    if "firefox" in item.name:
+        item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="TimeoutError"))
+
+
 @pytest.fixture(scope="session")
 def downloads(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")

@@ -7,7 +7,7 @@ import pandas as pd
 
 WIDTH = 340
 # Only a failing test waits this long.
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 40
 # How browsers name a file that they are still writing.
 UNFINISHED = [".*", "*.crdownload", "*.part"]
 SUFFIXES = {
