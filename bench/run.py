@@ -19,24 +19,24 @@ def main() -> None:
     parser.add_argument("--jobs", nargs="+", choices=JOBS, default=JOBS)
     options = parser.parse_args()
 
+    files = [path.resolve() for path in (options.corpus, options.labels, options.unlabelled)]
+    corpus, labels, unlabelled = files
     print(HEADER)
     figures = []
-    for job in options.jobs:
-        with tempfile.TemporaryDirectory() as scratch:
-            files = (
-                path.resolve() for path in (options.corpus, options.labels, options.unlabelled)
-            )
-            corpus, labels, unlabelled = files
-            inputs = Inputs(corpus, labels, unlabelled, Path(scratch), options.rounds)
-            for result in importlib.import_module(f"jobs.{job}").run(inputs):
-                if isinstance(result, Figure):
-                    figures.append(result)
-                else:
-                    print(result.row(), flush=True)
-
-    print("\n| job | measured | target |\n|---|--:|--:|")
-    for figure in figures:
-        print(figure.row())
+    try:
+        for job in options.jobs:
+            with tempfile.TemporaryDirectory() as scratch:
+                inputs = Inputs(corpus, labels, unlabelled, Path(scratch), options.rounds)
+                for result in importlib.import_module(f"jobs.{job}").run(inputs):
+                    if isinstance(result, Figure):
+                        figures.append(result)
+                    else:
+                        print(result.row(), flush=True)
+    finally:
+        # A job that fails must not cost the figures of those before it.
+        print("\n| job | measured | target |\n|---|--:|--:|")
+        for figure in figures:
+            print(figure.row())
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """The time and the memory that a report on a million scored posts takes."""
 
 import random
-import subprocess
 from collections.abc import Iterator
 
 import pandas as pd
 
-from harness import BRONCA, Figure, Inputs, bronca, distinct_posts, lines
+from harness import Figure, Inputs, bronca, distinct_posts, footprint, lines
 
 POSTS = 1_000_000
 ACCOUNTS = 500_000
@@ -29,18 +28,14 @@ def feed(posts: list[str]) -> pd.DataFrame:
 
 
 def run(inputs: Inputs) -> Iterator[Figure]:
-    posts, usage = inputs.scratch / "posts.parquet", inputs.scratch / "usage"
+    posts = inputs.scratch / "posts.parquet"
     feed(lines(inputs.unlabelled)).to_parquet(posts, index=False)
     for extension in ("parquet", "csv"):
         scores = inputs.scratch / f"scores.{extension}"
         bronca("score", posts, "--out", scores)
-        # Under GNU time, since a child's own figure would start from this process's size.
-        timed = ["/usr/bin/time", "--format", "%e %U %S %M", "--output", usage]
-        command = [*timed, BRONCA, "report", scores, "--out", inputs.scratch / "report"]
-        subprocess.run(list(map(str, command)), check=True, capture_output=True)
-        wall, user, system, kilobytes = map(float, usage.read_text().split())
+        elapsed, megabytes = footprint("report", scores, "--out", inputs.scratch / "report")
         yield Figure(
             f"report on {POSTS:,} scored posts, from {extension}",
-            f"{wall:.1f} s ({user + system:.1f} s of processor time), {kilobytes / 1000:.0f} MB",
+            f"{elapsed:.1f} s, {megabytes:.0f} MB",
             "under 10 s and 1 GB",
         )

@@ -29,6 +29,8 @@ AS_MICROTC = {
     "expand_slang = true": "expand_slang = false",
     '"mask"]': '"keep"]',
 }
+# The recipe follows its paper in these, and does not search them.
+FIXED = {"normalize.emoji": "delete", "normalize.lowercase": True, "normalize.strip_accents": True}
 TREATMENTS = {
     "num": "numbers",
     "usr": "users",
@@ -121,7 +123,7 @@ def against_microtc(inputs: Inputs) -> Comparison:
     trials = report["trials"]
 
     scorer = microtc_scorer(inputs, report["test_rows"])
-    work = [(microtc_settings(trial["values"]), "") for trial in trials]
+    work = [(microtc_settings(FIXED | trial["values"]), "") for trial in trials]
     scored: list[dict[str, Any]] = []
     with Pool(len(os.sched_getaffinity(0)), warnings.simplefilter, ("ignore",)) as pool:
         peer = seconds(lambda: scored.extend(pool.map(scorer, work, chunksize=1)))
