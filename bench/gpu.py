@@ -19,7 +19,7 @@ import torch
 from torch import Tensor
 
 import _stand_in
-from harness import BRONCA, HEADER, ROOT, Comparison, compare, lines, seconds
+from harness import BRONCA, HEADER, ROOT, Comparison, compare, lines, seconds, write_lines
 from jobs._network_torch import BATCHES, NAMES, Corpus, Galileo, trainer
 
 FORMS: dict[str, dict[str, str]] = {"default": {}, "per-step": {"BRONCA_CUDA_PER_STEP": "1"}}
@@ -215,7 +215,7 @@ def write_corpus(files: list[Path] | None, trial: Trial, scratch: Path) -> Corpu
         columns = [[row[1] for row in rows], [row[2] for row in rows]]
     posts, labels = scratch / "posts.txt", scratch / "labels.txt"
     for path, cells in zip((posts, labels), columns, strict=True):
-        path.write_text("".join(f"{cell}\n" for cell in cells[: trial.posts]), encoding="utf-8")
+        write_lines(path, cells[: trial.posts])
     corpus = Corpus.write(posts, labels, scratch / "corpus.json")
     fields = json.loads(corpus.path.read_text()) | {"settings": trial.sizes, "repeats": trial.steps}
     corpus.path.write_text(json.dumps(fields))

@@ -17,7 +17,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from harness import Comparison, Inputs, compare, lines, rust_timer, seconds
+from harness import Comparison, Inputs, compare, lines, rust_timer, seconds, write_lines
 
 Vectors = NDArray[np.float32]
 
@@ -129,7 +129,3 @@ def write_vec(path: Path) -> list[str]:
 
 def read_posts(path: Path) -> list[list[str]]:
     return [re.findall(r"\b[^\W\d_]{3,}\b", line.lower()) for line in lines(path)]
-
-
-def write_lines(path: Path, texts: list[str]) -> None:
-    path.write_text("".join(f"{text}\n" for text in texts), "utf-8")
